@@ -1,0 +1,17 @@
+"""The failures that end a command. Their messages are written for the user."""
+
+from collections.abc import Sequence
+
+from labsite.model.problems import Problem
+
+
+class LabsiteError(Exception):
+    """A wrong call, an unusable source, or an output that can't be written."""
+
+
+class CheckFailedError(LabsiteError):
+    """The work could be done, but a check that was asked for said no."""
+
+    def __init__(self, message: str, problems: Sequence[Problem] = ()) -> None:
+        super().__init__(message)
+        self.problems = problems
