@@ -1,0 +1,1 @@
+"""Frozen records and the pure rules over them. Nothing here touches a file."""

@@ -1,0 +1,77 @@
+"""Whether a cited file is still what was cited."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from labsite.model.records import RecordKey, Snapshot
+from labsite.model.threads import Thread
+
+
+class Health(StrEnum):
+    UNCHANGED = "unchanged"
+    CHANGED = "changed"
+    MISSING = "missing"
+    UNVERIFIED = "unverified"
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """Bytes that were found in the source, and hashed."""
+
+    location: str
+    sha256: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """What was found at a sandbox path: content, an obstacle, or nothing."""
+
+    path: str
+    content: Content | None = None
+    obstacle: str | None = None
+
+    @property
+    def is_missing(self) -> bool:
+        return self.content is None and self.obstacle is None
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    written: str
+    probe: Probe
+    health: Health
+    reason: str
+    retained: Content | None = None  # The cited bytes of a file that has since changed.
+
+
+def judge(probe: Probe, snapshot: Snapshot | None) -> tuple[Health, str]:
+    if probe.obstacle:
+        return Health.UNVERIFIED, probe.obstacle
+    if probe.content is None:
+        return Health.MISSING, "there is no such file"
+    if snapshot is None or snapshot.sha256 is None:
+        return Health.UNVERIFIED, "no hash was recorded when it was cited"
+    if snapshot.sha256 != probe.content.sha256:
+        return Health.CHANGED, "it differs from the hash that was recorded"
+    if snapshot.timing in ("entry", "output"):
+        return Health.UNCHANGED, "it matches the hash recorded when it was cited"
+    return Health.UNVERIFIED, "its hash was recorded only after the entry was written"
+
+
+def needing_review(
+    citations: Mapping[RecordKey, Sequence[Citation]], threads: Mapping[RecordKey, Thread]
+) -> frozenset[RecordKey]:
+    """Entries with a changed or missing citation, and those that they are evidence for."""
+    stale = {
+        key
+        for key, cited in citations.items()
+        if any(citation.health in (Health.CHANGED, Health.MISSING) for citation in cited)
+    }
+    resting_on_stale = {
+        key
+        for key, thread in threads.items()
+        if any(link.is_evidence and link.source in stale for link in thread.incoming)
+    }
+    return frozenset(stale | resting_on_stale)

@@ -1,0 +1,48 @@
+"""A whole notebook, read and resolved. It is private: outputs never see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from labsite.model.annotations import user_notes
+from labsite.model.health import Citation
+from labsite.model.plans import Plan
+from labsite.model.problems import Problem
+from labsite.model.records import Annotation, Entry, Project, RecordKey
+from labsite.model.results import Result
+from labsite.model.threads import Thread
+from labsite.model.times import in_time_order
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: str
+    file: str
+    name: str = ""
+    entries: tuple[Entry, ...] = ()  # In file order.
+    annotations: tuple[Annotation, ...] = ()
+    plans: tuple[Plan, ...] = ()
+    results: Mapping[RecordKey, tuple[Result, ...]] = field(default_factory=dict)
+    skipped_rows: int = 0
+
+    @property
+    def title(self) -> str:
+        """Its name, else its first entry's title. Never chat text."""
+        if self.name:
+            return self.name
+        timeline = in_time_order(self.entries or user_notes(self.id, self.annotations))
+        return timeline[0].title if timeline else self.id
+
+
+@dataclass(frozen=True, slots=True)
+class Notebook:
+    project: Project
+    sessions: tuple[Session, ...]  # By id.
+    threads: Mapping[RecordKey, Thread]
+    citations: Mapping[RecordKey, tuple[Citation, ...]]
+    needs_review: frozenset[RecordKey]
+    problems: tuple[Problem, ...]
+    scanned_files: int
+    scanned_bytes: int
+
+    def thread(self, entry: Entry) -> Thread:
+        return self.threads.get(entry.key, Thread())

@@ -1,0 +1,40 @@
+"""The rules for the sandbox paths that entries write."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+_KADY_SANDBOX = re.compile(r"^.*?/projects/[^/]+/sandbox/")
+_DRIVE = re.compile(r"[A-Za-z]:/")
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_INTERNAL_NAMES = ("uv.lock", "gemini.md")
+
+
+def normalise_path(written: str, roots: Iterable[str] = ()) -> str:
+    """One spelling for each file. `roots` are the sandbox's own absolute paths."""
+    path = written.replace("\\", "/").removeprefix("file://")
+    if _URL.match(path):
+        return path
+    for root in roots:
+        if path.startswith(f"{root}/"):
+            path = path[len(root) :]
+            break
+    else:
+        path = _KADY_SANDBOX.sub("", path)
+    return posixpath.normpath(path.lstrip("/"))
+
+
+def refusal(path: str) -> str | None:
+    """Why a normalised path may not be published, judged by its name alone."""
+    segments = path.split("/")
+    if _URL.match(path):
+        return "it is a web address, not a file"
+    if segments[0] == ".." or _DRIVE.match(path):
+        return "it is outside the sandbox"
+    if path != "." and any(segment.startswith(".") for segment in segments):
+        return "it is hidden"
+    # Windows and macOS find these under any case.
+    name = segments[-1].lower()
+    if name in _INTERNAL_NAMES or name.endswith(".annotations.json"):
+        return "it is one of Kady's internal files"
+    return None

@@ -1,0 +1,142 @@
+"""The records of a notebook, as they were written."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+JsonObject = dict[str, Any]
+
+ENTRY_TYPES = ("hypothesis", "method", "observation", "decision", "note")
+OUTCOMES = ("signal", "null", "inconclusive", "technical-failure")
+LEAD_ROLE = "agent"
+USER_ROLE = "you"
+
+
+class RecordKind(StrEnum):
+    ENTRY = "notebook"
+    USER_NOTE = "user-note"
+    PLAN_EVENT = "plan-event"
+
+
+class Relation(StrEnum):
+    SUPPORTS = "supports"
+    CHALLENGES = "challenges"
+    INCONCLUSIVE = "inconclusive"
+    CONTEXT = "context"
+    AMENDS = "amends"
+
+
+@dataclass(frozen=True, slots=True)
+class RecordKey:
+    """A record's identity. Ids are unique within a session only, and not always there."""
+
+    session_id: str
+    entry_id: str
+    kind: RecordKind = RecordKind.ENTRY
+    event_id: str | None = None
+    occurrence: int = 1
+
+    def as_source(self) -> JsonObject:
+        source = {"kind": str(self.kind), "sessionId": self.session_id, "entryId": self.entry_id}
+        return source if self.event_id is None else source | {"eventId": self.event_id}
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    source: str
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A file's identity when it was cited."""
+
+    path: str
+    sha256: str | None
+    timing: str
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredLink:
+    target: RecordKey
+    relation: Relation
+    rationale: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Execution:
+    status: str
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class ResultReference:
+    tool_call_id: str
+    session_id: str
+    child_local: bool
+    sha256: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row of the notebook, or a user's note standing in the timeline."""
+
+    key: RecordKey
+    digest: str
+    row: JsonObject = field(repr=False)
+    line: int
+    type: str
+    title: str
+    timestamp: float | None
+    role: str
+    body: str = ""
+    run_id: str = ""
+    code: Code | None = None
+    confidence: str | None = None
+    tags: tuple[str, ...] = ()
+    artifacts: tuple[str, ...] = ()
+    snapshots: tuple[Snapshot, ...] = ()
+    links: tuple[DeclaredLink, ...] = ()
+    supersedes: str = ""
+    outcome: str | None = None
+    limitations: tuple[str, ...] = ()
+    scope: str = ""
+    revisit_when: str = ""
+    execution: Execution | None = None
+    results: tuple[ResultReference, ...] = ()
+    is_proposal: bool = False
+    drafts: JsonObject = field(default_factory=dict)
+    other_fields: JsonObject = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return self.key.entry_id
+
+    @property
+    def known_type(self) -> str:
+        return self.type if self.type in ENTRY_TYPES else "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """A pin, a comment or a note from a session's sidecar."""
+
+    id: str
+    kind: str
+    entry_id: str
+    title: str
+    body: str
+    created_at: float | None
+    row: JsonObject = field(repr=False)
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    id: str
+    name: str = ""
+    description: str = ""
+
+
+def author_name(role: str) -> str:
+    return {LEAD_ROLE: "Kady (lead)", USER_ROLE: "You"}.get(role, role)

@@ -1,0 +1,31 @@
+"""Makes any logged string fit to show."""
+
+import re
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_ODD_LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+# Lone surrogates and NUL make libraries raise; the rest have no glyph.
+_UNSHOWABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+
+
+def displayable(text: str) -> str:
+    if text.isprintable():
+        return text
+    text = _ODD_LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text))
+    return _UNSHOWABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(displayable(text).split())
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def file_size(size: float) -> str:
+    for unit in ("B", "kB", "MB"):
+        if size < 999.5:
+            return f"{size:.1f} {unit}" if unit != "B" and size < 9.95 else f"{size:.0f} {unit}"
+        size /= 1000
+    return f"{size:,.1f} GB"
