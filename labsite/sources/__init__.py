@@ -1,0 +1,1 @@
+"""Readers. They report problems as values and carry on."""

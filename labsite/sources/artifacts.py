@@ -1,0 +1,120 @@
+"""Finds and hashes the files that entries name, without leaving the sandbox."""
+
+import errno
+import hashlib
+import os
+import re
+import stat
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from labsite.errors import LabsiteError
+from labsite.model.health import Citation, Content, Health, Probe, judge
+from labsite.model.paths import normalise_path, refusal
+from labsite.model.records import Entry
+
+LFS_POINTER = "it is a Git LFS pointer, not the file itself"
+
+_CHUNK_SIZE = 1 << 20
+_LFS_HEADER = b"version https://git-lfs.github.com/spec/"
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+_NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
+
+
+class Sandbox:
+    def __init__(self, folder: Path, working_folders: Iterable[str] = ()) -> None:
+        self._folder = folder.resolve()
+        self._probes: dict[str, Probe] = {}
+        self._blobs: dict[str, Content | None] = {}
+        roots = {root.replace("\\", "/").rstrip("/") for root in working_folders}
+        # A container's /data or /work names no one, and is too common a prefix to strip.
+        if len(self._folder.parts) > 2:
+            roots.add(self._folder.as_posix())
+        absolute = (root for root in roots if re.match(r"(?:[A-Za-z]:)?/.", root))
+        self.roots = tuple(sorted(absolute, key=lambda root: (-len(root), root)))
+
+    def normalise(self, written: str) -> str:
+        return normalise_path(written, self.roots)
+
+    def probe(self, written: str) -> Probe:
+        path = self.normalise(written)
+        if path not in self._probes:
+            self._probes[path] = self._examine(path)
+        return self._probes[path]
+
+    def citations(self, entry: Entry) -> tuple[Citation, ...]:
+        """One citation a file, however many ways the entry spells it."""
+        snapshots = {self.normalise(s.path): s for s in reversed(entry.snapshots) if s.sha256}
+        citations: dict[str, Citation] = {}
+        for written in entry.artifacts:
+            probe = self.probe(written)
+            snapshot = snapshots.get(probe.path)
+            health, reason = judge(probe, snapshot)
+            cited_hash = snapshot.sha256 if snapshot and health is Health.CHANGED else None
+            retained = self._retained(cited_hash) if cited_hash else None
+            citations.setdefault(probe.path, Citation(written, probe, health, reason, retained))
+        return tuple(citations.values())
+
+    def _examine(self, path: str) -> Probe:
+        if reason := refusal(path):
+            return Probe(path, obstacle=reason)
+        try:
+            real = self._find(path)
+            if not real.is_relative_to(self._folder):
+                return Probe(path, obstacle="it links outside the sandbox")
+            if refusal(real.relative_to(self._folder).as_posix()):
+                return Probe(path, obstacle="it links to a hidden or internal file")
+            mode = real.stat().st_mode
+            if not stat.S_ISREG(mode):
+                kind = "a folder" if stat.S_ISDIR(mode) else "not a regular file"
+                return Probe(path, obstacle=f"it is {kind}")
+            with real.open("rb") as stream:
+                is_pointer = stream.read(len(_LFS_HEADER)) == _LFS_HEADER
+            return Probe(path, _hash(real), LFS_POINTER if is_pointer else None)
+        except ValueError:  # A NUL or a lone surrogate, which no file's name holds.
+            return Probe(path)
+        except OSError as error:
+            if error.errno in _NO_SUCH_FILE:
+                return Probe(path)
+            return Probe(path, obstacle=f"it can't be read ({error.strerror})")
+
+    def _find(self, path: str) -> Path:
+        # macOS decomposes accents in names, and the notebook may spell them either way.
+        spellings = (path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD")))
+        found = next((s for s in spellings if os.path.lexists(self._folder / s)), path)
+        return Path(os.path.realpath(self._folder / found))
+
+    def _retained(self, sha256: str) -> Content | None:
+        if sha256 not in self._blobs:
+            self._blobs[sha256] = self._read_blob(sha256) if _SHA256.fullmatch(sha256) else None
+        return self._blobs[sha256]
+
+    def _read_blob(self, sha256: str) -> Content | None:
+        blob = self._folder / ".kady" / "evidence" / "blobs" / sha256
+        try:
+            if not blob.is_file() or not blob.resolve().is_relative_to(self._folder):
+                return None
+            content = _hash(blob)
+        except OSError:
+            return None
+        return content if content.sha256 == sha256 else None
+
+
+def _hash(path: Path) -> Content:
+    with path.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256")
+        return Content(str(path), digest.hexdigest(), stream.tell())
+
+
+def read_content(content: Content) -> Iterator[bytes]:
+    """Exactly the bytes that were hashed. A log may grow meanwhile; nothing may be rewritten."""
+    digest = hashlib.sha256()
+    remaining = content.size
+    with Path(content.location).open("rb") as stream:
+        while chunk := stream.read(min(remaining, _CHUNK_SIZE)):
+            remaining -= len(chunk)
+            digest.update(chunk)
+            yield chunk
+    if digest.hexdigest() != content.sha256:
+        raise LabsiteError(f"{content.location} changed while it was being read. Try again.")

@@ -1,0 +1,1 @@
+"""The reader for what Kady leaves on disk."""

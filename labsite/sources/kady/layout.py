@@ -1,0 +1,87 @@
+"""Works out, from any kind of SOURCE, where the parts of a notebook are."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from labsite.errors import LabsiteError
+from labsite.model.entries import entry_id
+from labsite.sources.json_files import Row, TextFiles
+from labsite.sources.kady.rows import split_rows
+from labsite.sources.kady.sidecars import SIDECAR_SUFFIX
+
+NOTEBOOK_FOLDER = Path(".kady", "notebook")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    sandbox: Path  # Where artifact paths start.
+    notebook: Path  # The folder of the session files.
+    only_file: Path | None = None
+
+    @property
+    def is_export(self) -> bool:
+        return self.only_file is not None and self.only_file.suffix.lower() == ".json"
+
+    @property
+    def home(self) -> Path:
+        """The outermost folder that belongs to the notebook."""
+        return self.sandbox.parent if self.sandbox.name == "sandbox" else self.sandbox
+
+
+def locate(source: Path) -> Layout:
+    path = source.resolve()
+    if path.is_file():
+        if path.suffix.lower() not in (".jsonl", ".json") or path.name.endswith(SIDECAR_SUFFIX):
+            raise LabsiteError(
+                f"{source} is not a notebook. Give a sandbox or project folder, a session's"
+                " .jsonl file, or a .json file that Kady exported."
+            )
+        return Layout(_sandbox_of(path.parent), path.parent, path)
+    if not path.is_dir():
+        raise LabsiteError(f"{source} does not exist. Check the path.")
+    for sandbox in (path, path / "sandbox"):
+        if session_ids(sandbox / NOTEBOOK_FOLDER):
+            return Layout(sandbox.resolve(), sandbox / NOTEBOOK_FOLDER)
+    for notebook in (path, path / "notebook"):
+        in_kady = _sandbox_of(notebook) != notebook
+        if session_ids(notebook) and (in_kady or (notebook == path and _has_entries(path))):
+            return Layout(_sandbox_of(notebook), notebook)
+    raise LabsiteError(_nothing_found(source))
+
+
+def session_ids(notebook: Path) -> list[str]:
+    if not notebook.is_dir():
+        return []
+    names = [path.name for path in notebook.iterdir() if not path.name.startswith(".")]
+    suffixes = (".jsonl", SIDECAR_SUFFIX)
+    return sorted({name.removesuffix(s) for name in names for s in suffixes if name.endswith(s)})
+
+
+def _sandbox_of(notebook: Path) -> Path:
+    return notebook.parent.parent if notebook.parts[-2:] == NOTEBOOK_FOLDER.parts else notebook
+
+
+def _has_entries(folder: Path) -> bool:
+    """Tells a copied notebook folder from one that merely holds some JSON Lines."""
+    return any(
+        isinstance(row, Row) and entry_id(row.value) and "timestamp" in row.value
+        for path in folder.glob("[!.]*.jsonl")
+        for row in split_rows(TextFiles().read(path) or "")
+    )
+
+
+def _nothing_found(source: Path) -> str:
+    places = (source / NOTEBOOK_FOLDER, source / "sandbox" / NOTEBOOK_FOLDER, source)
+    lines = [
+        f"no notebook in {source}. Looked for sessions (*.jsonl, *{SIDECAR_SUFFIX}) in:",
+        *(f"  {place}" for place in places),
+        "Give a Kady sandbox or project folder, a session's .jsonl file, or a JSON export.",
+    ]
+    nearby = [
+        found.parents[2]
+        for pattern in ("*", "projects/*")
+        for found in sorted(source.glob(f"{pattern}/sandbox/{NOTEBOOK_FOLDER.as_posix()}"))
+    ]
+    if nearby:
+        lines.append("These are Kady projects: " + ", ".join(map(str, nearby[:5])))
+    return "\n".join(lines)

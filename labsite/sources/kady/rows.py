@@ -1,0 +1,115 @@
+"""Splits a session's file into rows, and turns the rows into entries."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from labsite.model.digests import stringify, text_digest
+from labsite.model.entries import entry_id, parse_entry, without_derived
+from labsite.model.records import Entry, RecordKey
+from labsite.sources.json_files import JsonCursor, JsonError, Row, TextFiles, parse_json
+
+_SPREAD_OVER_LINES = re.compile(r'\s*(\[\s*[{\]]|\{[ \t\r]*\n\s*")')
+_ROW_START = re.compile(r'\{\s*"')
+_MAX_SALVAGE_ATTEMPTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    line: int
+    cause: str
+    fix: str = "Repair or remove the line."
+
+
+def split_rows(text: str) -> list[Row | BadRow]:
+    by_line = _lines(text)
+    if not _SPREAD_OVER_LINES.match(text):
+        return list(by_line)
+    # A stray first line can look like the start of a document, so keep the better reading.
+    return max(list(_document(text)), list(by_line), key=_entry_count)
+
+
+def _entry_count(rows: list[Row | BadRow]) -> int:
+    return sum(isinstance(row, Row) and entry_id(row.value) is not None for row in rows)
+
+
+def _document(text: str) -> Iterator[Row | BadRow]:
+    """An array of entries, or pretty-printed entries one after another."""
+    cursor = JsonCursor(text)
+    try:
+        while start := cursor.peek():
+            yield from cursor.items() if start == "[" else [cursor.row()]
+    except JsonError as error:
+        yield BadRow(error.line, f"the rest of the file is not valid JSON ({error})")
+
+
+def _lines(text: str) -> Iterator[Row | BadRow]:
+    # Not splitlines(): U+2028 and U+0085 occur unescaped inside rows.
+    lines = text.split("\n") if "\n" in text else text.split("\r")
+    for number, written in enumerate(lines, start=1):
+        line = written.rstrip("\r").lstrip("\ufeff")
+        if not line.strip():
+            continue
+        try:
+            yield Row(number, parse_json(line), line)
+        except JsonError as error:
+            if number == len(lines):
+                fix = "If the agent is still writing, build again; otherwise repair the line."
+                yield BadRow(number, f"the last row is incomplete ({error})", fix)
+            else:
+                yield BadRow(number, f"the row is not valid JSON ({error})")
+            yield from _salvage(line, number)
+
+
+def _salvage(line: str, number: int) -> Iterator[Row]:
+    """Whole entries that were appended to a row with no line end, as after a crash."""
+    end = 0
+    for start in islice(_ROW_START.finditer(line), _MAX_SALVAGE_ATTEMPTS):
+        if start.start() < end:
+            continue
+        cursor = JsonCursor(line, start.start())
+        try:
+            value = cursor.row().value
+        except JsonError:
+            continue
+        if entry_id(value) and "timestamp" in value:
+            end = cursor.position
+            yield Row(number, value, line[start.start() : end])
+
+
+def read_entries(
+    session_id: str, rows: Iterable[Row | BadRow], path: Path, files: TextFiles
+) -> tuple[tuple[Entry, ...], int]:
+    """The session's entries, and how many rows were skipped."""
+    entries = []
+    skipped = 0
+    lines_by_id: dict[str, list[int]] = {}
+    for row in rows:
+        if isinstance(row, BadRow) or (identifier := entry_id(row.value)) is None:
+            bad = row if isinstance(row, BadRow) else _not_an_entry(row)
+            files.report(path, bad.line, f"{bad.cause}, and was skipped", bad.fix)
+            skipped += 1
+            continue
+        lines = lines_by_id.setdefault(identifier, [])
+        lines.append(row.line)
+        if len(lines) > 1:
+            cause = f'the id "{identifier}" repeats line {lines[0]}, so this row is a duplicate'
+            files.report(
+                path, row.line, cause, "Links go to the first row; give this one a new id."
+            )
+        key = RecordKey(session_id, identifier, occurrence=len(lines))
+        digest = text_digest(row.text or stringify(without_derived(row.value)))
+        entry, flaws = parse_entry(row.value, key, digest, row.line)
+        entries.append(entry)
+        files.problems += [flaw.at(str(path), row.line) for flaw in flaws]
+    return tuple(entries), skipped
+
+
+def _not_an_entry(row: Row) -> BadRow:
+    if not isinstance(row.value, dict):
+        return BadRow(row.line, "the row is not a JSON object")
+    lacking = "id" if entry_id(row.value | {"id": "any"}) else "title"
+    fix = 'An entry needs "id", "timestamp", "type" and "title".'
+    return BadRow(row.line, f'the row has no usable "{lacking}"', fix)

@@ -1,0 +1,49 @@
+"""Reads the user's pins, comments and notes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from labsite.model.annotations import parse_annotation
+from labsite.model.records import Annotation
+from labsite.sources.json_files import JsonCursor, JsonError, Row, TextFiles
+
+SIDECAR_SUFFIX = ".annotations.json"
+
+
+def read_sidecar(path: Path, files: TextFiles) -> tuple[Annotation, ...]:
+    cursor = JsonCursor(files.read(path) or "")
+    rows: list[Row] = []
+    try:
+        if cursor.peek():
+            collect_annotation_rows(cursor, rows)
+            cursor.end()
+    except JsonError as error:
+        cause = f"the annotations are damaged ({error}), and any from here on were skipped"
+        files.report(path, error.line, cause, "Repair the JSON, or restore the file.")
+    return read_annotations(rows, path, files)
+
+
+def collect_annotation_rows(cursor: JsonCursor, rows: list[Row]) -> None:
+    """Read a sidecar or its bare list. Rows before a JsonError stay in `rows`."""
+    if cursor.peek() == "[":
+        rows.extend(cursor.items())
+        return
+    keys = []
+    for key in cursor.members():
+        keys.append(key)
+        if key == "annotations":
+            rows.extend(cursor.items())
+        else:
+            cursor.row()
+    if keys and "annotations" not in keys:
+        raise JsonError('there is no "annotations" list', 1)
+
+
+def read_annotations(rows: Iterable[Row], path: Path, files: TextFiles) -> tuple[Annotation, ...]:
+    annotations = []
+    for row in rows:
+        annotation, flaws = parse_annotation(row.value, row.line)
+        files.problems += [flaw.at(str(path), row.line) for flaw in flaws]
+        if annotation:
+            annotations.append(annotation)
+    return tuple(annotations)
