@@ -1,0 +1,1 @@
+"""The Markdown dialect that agents write, parsed to tokens."""

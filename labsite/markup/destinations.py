@@ -1,0 +1,47 @@
+"""What a link or an image in a body points at."""
+
+import re
+from urllib.parse import unquote
+
+from markdown_it.token import Token
+
+from labsite.markup.parser import parse
+
+_WEB = re.compile(r"(?:https?|ftp)://|mailto:|//[^/]", re.IGNORECASE)
+# One letter is a Windows drive, and digits may be the hour in a name such as 12:30.png.
+_SCHEME = re.compile(r"(?!file://)[a-z][a-z+-]+:", re.IGNORECASE)
+_INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
+_MAY_LINK = re.compile(r"\][(:]|<(?:a|img)\s", re.IGNORECASE)
+
+
+def destination_of(token: Token) -> str:
+    return str(token.attrs.get("src" if token.type == "image" else "href", "")).strip()
+
+
+def web_address(destination: str) -> str | None:
+    if not _WEB.match(destination):
+        return None
+    return f"https:{destination}" if destination.startswith("//") else destination
+
+
+def is_inline_image(destination: str) -> bool:
+    return bool(_INLINE_IMAGE.fullmatch(destination))
+
+
+def is_path(destination: str) -> bool:
+    return destination[:1] not in ("", "#") and not (
+        _WEB.match(destination) or _SCHEME.match(destination)
+    )
+
+
+def path_readings(destination: str) -> list[str]:
+    """The paths that a destination may mean, the proper URL reading first."""
+    without_suffix = re.split(r"[?#]", destination, maxsplit=1)[0]
+    return list(dict.fromkeys([unquote(without_suffix), unquote(destination), destination]))
+
+
+def path_destinations(body: str) -> list[str]:
+    if not _MAY_LINK.search(body):
+        return []
+    linking = (token for token in parse(body).walk() if token.type in ("link_open", "image"))
+    return list(dict.fromkeys(filter(is_path, map(destination_of, linking))))

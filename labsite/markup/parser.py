@@ -1,0 +1,88 @@
+"""Parses a body, within limits that keep the parser fast and lossless."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+
+from labsite.markup.emphasis import adjust_emphasis
+from labsite.markup.html import allow_harmless_html
+from labsite.markup.math import add_math
+from labsite.markup.tables import keep_excess_cells
+from labsite.model.text import displayable
+
+MAX_BODY_LENGTH = 128_000
+MAX_NESTING = 40
+MAX_TABLE_CELLS = 50_000
+MAX_REFERENCE_LENGTH = 2_000
+
+_TABLE_RULE = re.compile(r"^[ \t>]*\|?[ \t]*:?-[-:| \t]*$", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str
+    tokens: list[Token] = field(default_factory=list)
+    env: dict[str, Any] = field(default_factory=dict)
+    exceeded: str | None = None  # The limit that it broke. It is then shown as plain text.
+
+    def walk(self) -> Iterator[Token]:
+        for token in self.tokens:
+            yield token
+            yield from token.children or ()
+
+
+class _Parser(MarkdownIt):
+    """Leaves destinations as written. The renderer decides what each may point at."""
+
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return True
+
+    def normalizeLink(self, url: str) -> str:  # noqa: N802
+        return url
+
+
+@cache
+def markdown_parser() -> MarkdownIt:
+    options = {"html": False, "xhtmlOut": False, "tasklists": True, "maxNesting": MAX_NESTING}
+    parser = _Parser("gfm-like", options)
+    # Otherwise `run.py` becomes a web link, and `img@2x.io` a mail address.
+    parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # type: ignore[union-attr]
+    # Left in place, a footnote that nothing cites is still shown.
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    for extend in (add_math, adjust_emphasis, keep_excess_cells, allow_harmless_html):
+        parser.use(extend)
+    return parser
+
+
+def parse(body: str) -> Document:
+    text = displayable(body)
+    if len(text) > MAX_BODY_LENGTH:
+        return Document(text, exceeded=f"is longer than {MAX_BODY_LENGTH:,} characters")
+    if _table_cells(text) > MAX_TABLE_CELLS:
+        return Document(text, exceeded=f"has more than {MAX_TABLE_CELLS:,} table cells")
+    env: dict[str, Any] = {}
+    tokens = markdown_parser().parse(text, env)
+    # At its nesting limit markdown-it drops the rest of the text without a word.
+    if any(token.level >= MAX_NESTING - 1 for token in tokens):
+        return Document(text, exceeded="nests lists or quotes too deeply")
+    references = env.get("references", {}).values()
+    if any(len(r["href"]) + len(r["title"]) > MAX_REFERENCE_LENGTH for r in references):
+        return Document(text, exceeded=f"defines a link over {MAX_REFERENCE_LENGTH:,} characters")
+    return Document(text, tokens, env)
+
+
+def _table_cells(text: str) -> int:
+    """An upper bound, taken before parsing because short rows are padded to full width."""
+    if "|" not in text:
+        return 0
+    return sum(
+        max((rule.count("|") for rule in _TABLE_RULE.findall(block)), default=0) * block.count("\n")
+        for block in _BLANK_LINE.split(text)
+    )
