@@ -1,0 +1,1 @@
+"""Decides what may be public. Everything above works from the resulting Publication."""

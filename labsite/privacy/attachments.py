@@ -1,0 +1,107 @@
+"""Takes the files that entries refer to, and no others."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from labsite.markup.destinations import path_destinations, path_readings
+from labsite.model.health import Citation, Content, Probe
+from labsite.privacy.file_contents import publish_file
+from labsite.privacy.local_paths import LocalPaths
+from labsite.privacy.names import safe_names, with_mark
+from labsite.privacy.publication import Attachment, Prose, PublishedFile
+from labsite.sources.artifacts import Sandbox
+
+_NOT_REFERRED_TO = "no entry of this session refers to it"
+
+
+@dataclass(frozen=True, slots=True)
+class References:
+    """Every file that one entry refers to."""
+
+    citations: Sequence[Citation]
+    in_body: Mapping[str, Probe]  # By destination.
+    elsewhere: Sequence[Probe]  # In its result cards and its plan.
+
+
+def find_references(
+    sandbox: Sandbox, citations: Sequence[Citation], body: str, other_paths: Iterable[str]
+) -> References:
+    in_body = {}
+    for destination in path_destinations(body):
+        probes = [sandbox.probe(path) for path in path_readings(destination)]
+        in_body[destination] = next((probe for probe in probes if probe.content), probes[0])
+    return References(citations, in_body, [sandbox.probe(path) for path in other_paths])
+
+
+class Attachments:
+    """Names all the referred files at once, since a name must not collide with any other."""
+
+    def __init__(
+        self, references: Iterable[References], sandbox: Sandbox, local_paths: LocalPaths
+    ) -> None:
+        self._sandbox = sandbox
+        self._local_paths = local_paths
+        # Keyed by path and, for a retained version, its hash.
+        wanted: dict[tuple[str, str], Content] = {}
+        for found in references:
+            cited = (citation.probe for citation in found.citations)
+            for probe in (*cited, *found.in_body.values(), *found.elsewhere):
+                if probe.content:
+                    wanted[probe.path, ""] = probe.content
+            for citation in found.citations:
+                if citation.retained:
+                    wanted[citation.probe.path, citation.retained.sha256] = citation.retained
+        names = safe_names(_versioned(*key) for key in wanted)
+        self._files = {
+            (path, version): publish_file(
+                content,
+                names[_versioned(path, version)],
+                path,
+                local_paths,
+                is_retained=bool(version),
+            )
+            for (path, version), content in wanted.items()
+        }
+
+    def of(self, references: References, body: str) -> tuple[tuple[Attachment, ...], Prose]:
+        """An entry's attachments, and its body with the files that it links to."""
+        by_path = {citation.probe.path: self._cited(citation) for citation in references.citations}
+        for probe in (*references.in_body.values(), *references.elsewhere):
+            by_path.setdefault(probe.path, self._referred(probe))
+        files = {target: by_path[probe.path] for target, probe in references.in_body.items()}
+        return tuple(by_path.values()), Prose(body, files)
+
+    def annotation(self, body: str, published: Mapping[str, PublishedFile]) -> Prose:
+        """A comment or a note can show what entries have published, but publishes nothing."""
+        files = {}
+        for destination in path_destinations(body):
+            paths = [self._sandbox.normalise(path) for path in path_readings(destination)]
+            file = next((published[path] for path in paths if path in published), None)
+            files[destination] = (
+                Attachment(file.path, file)
+                if file
+                else Attachment(paths[0], obstacle=_NOT_REFERRED_TO)
+            )
+        return Prose(body, files)
+
+    def _referred(self, probe: Probe) -> Attachment:
+        return Attachment(probe.path, self._files.get((probe.path, "")), obstacle=probe.obstacle)
+
+    def _cited(self, citation: Citation) -> Attachment:
+        probe = citation.probe
+        current = self._files.get((probe.path, ""))
+        retained = citation.retained and self._files[probe.path, citation.retained.sha256]
+        # Normalising drops the leading slash by which a home folder is recognised.
+        shown = self._sandbox.normalise(self._local_paths.remove(citation.written))
+        return Attachment(
+            path=probe.path if current else shown,
+            file=retained or current,
+            current=current if retained else None,
+            health=citation.health,
+            reason=citation.reason,
+            obstacle=probe.obstacle,
+        )
+
+
+def _versioned(path: str, version: str) -> str:
+    return with_mark(path, version) if version else path

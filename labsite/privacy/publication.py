@@ -1,0 +1,159 @@
+"""The Publication: all that may be public, and nothing that leads back to the source."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from labsite.model.health import Health
+from labsite.model.plans import PlanEvent
+from labsite.model.records import Annotation, Entry, Project, RecordKey, Relation
+from labsite.model.results import Result
+from labsite.model.threads import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedFile:
+    """A file that can be read, but not located."""
+
+    name: str  # Relative, and safe on any file system.
+    path: str  # Its path in the sandbox.
+    sha256: str  # Of the published bytes.
+    size: int
+    chunks: Callable[[], Iterator[bytes]] = field(compare=False, repr=False)
+    is_retained: bool = False  # The cited version of a file that has since changed.
+    redacted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file that an entry refers to, or the reason why it isn't here."""
+
+    path: str
+    file: PublishedFile | None = None
+    current: PublishedFile | None = None  # Set when `file` is a retained version.
+    health: Health | None = None  # Only citations have one.
+    reason: str = ""
+    obstacle: str | None = None  # Why a file that may exist can't be used.
+
+    @property
+    def is_missing(self) -> bool:
+        return self.file is None and self.obstacle is None
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """Markdown, and the file behind each of its destinations."""
+
+    text: str
+    files: Mapping[str, Attachment] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedRecord:
+    key: RecordKey
+    title: str
+    session_title: str
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedLink:
+    """A link from one end. With no `other` and no `unresolved_id`, that end is not published."""
+
+    relation: Relation
+    declared: Relation
+    incoming: bool
+    active: bool
+    other: LinkedRecord | None = None
+    unresolved_id: str | None = None
+    rationale: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    annotation: Annotation
+    body: Prose
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedPlan:
+    hypothesis: RecordKey
+    events: tuple[PlanEvent, ...]
+    fault: str | None
+    redacted: frozenset[RecordKey] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """An entry or a user's note, with all that is shown beside it."""
+
+    entry: Entry
+    body: Prose
+    position: int = 0  # Among its session's rows, as they were written.
+    redacted: bool = False
+    verdict: Verdict | None = None
+    superseded_by: RecordKey | None = None
+    unresolved_links: int = 0
+    needs_review: bool = False
+    links: tuple[PublishedLink, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    results: tuple[Result, ...] = ()
+    plan: PublishedPlan | None = None
+    pinned: bool = False
+    comments: tuple[Comment, ...] = ()
+
+    @property
+    def key(self) -> RecordKey:
+        return self.entry.key
+
+    @property
+    def timestamp(self) -> float | None:
+        return self.entry.timestamp
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedSession:
+    id: str
+    name: str  # Empty unless its chat has one.
+    title: str
+    cards: tuple[Card, ...]  # In time order.
+    annotations: tuple[Annotation, ...]
+    strays: tuple[Comment, ...]  # Pins and comments whose entry is gone.
+    stray_plans: tuple[PublishedPlan, ...]
+    skipped_rows: int
+
+    @property
+    def plans(self) -> list[PublishedPlan]:
+        return [*(card.plan for card in self.cards if card.plan), *self.stray_plans]
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        times = [card.timestamp for card in self.cards if card.timestamp is not None]
+        return (min(times), max(times)) if times else None
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    project: Project
+    sessions: tuple[PublishedSession, ...]  # Oldest first.
+
+    @property
+    def files(self) -> list[PublishedFile]:
+        files = {
+            file.name: file
+            for card in self.cards
+            for attachment in card.attachments
+            for file in (attachment.file, attachment.current)
+            if file
+        }
+        return [files[name] for name in sorted(files)]
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for session in self.sessions for card in session.cards]
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        times = [time for session in self.sessions for time in session.span or ()]
+        return (min(times), max(times)) if times else None
+
+    def only(self, session: PublishedSession) -> "Publication":
+        return Publication(self.project, (session,))

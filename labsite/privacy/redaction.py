@@ -1,0 +1,85 @@
+"""Rewrites records for publication. A changed record gets the digest of what is published."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from labsite.model.annotations import parse_annotation
+from labsite.model.digests import canonical_digest, stringify, text_digest
+from labsite.model.entries import parse_entry
+from labsite.model.plans import Plan, event_digest, plan_from
+from labsite.model.records import Annotation, Entry, JsonObject, RecordKey
+from labsite.model.results import Result
+from labsite.privacy.local_paths import LocalPaths
+from labsite.privacy.publication import PublishedPlan
+
+_FIELDS_THAT_NAME_SESSIONS = ("evidence", "results", "resultSnapshots")
+
+
+class Redactor:
+    def __init__(self, local_paths: LocalPaths, hidden_sessions: Collection[str]) -> None:
+        self._local_paths = local_paths
+        self._hidden_sessions = hidden_sessions
+
+    def text(self, text: str) -> str:
+        return self._local_paths.remove(text)
+
+    def key(self, key: RecordKey) -> RecordKey:
+        entry_id = self.text(key.entry_id)
+        return key if entry_id == key.entry_id else replace(key, entry_id=entry_id)
+
+    def hides(self, session_id: Any) -> bool:
+        return isinstance(session_id, str) and session_id in self._hidden_sessions
+
+    def entry(self, entry: Entry) -> Entry:
+        """The entry itself if nothing in it had to change."""
+        row = self._local_paths.remove_from_json(entry.row)
+        for name in _FIELDS_THAT_NAME_SESSIONS:
+            if isinstance(row.get(name), list):
+                row[name] = [self._reference(item) for item in row[name]]
+        if row == entry.row:
+            return entry
+        return parse_entry(row, self.key(entry.key), text_digest(stringify(row)), entry.line)[0]
+
+    def annotation(self, annotation: Annotation) -> Annotation:
+        row = self._local_paths.remove_from_json(annotation.row)
+        if row == annotation.row:
+            return annotation
+        return parse_annotation(row, annotation.line)[0] or annotation
+
+    def result(self, result: Result) -> Result:
+        reference = result.reference
+        if self.hides(reference.session_id):
+            return Result(replace(reference, tool_call_id="", session_id=""), "withheld")
+        return Result(
+            replace(reference, tool_call_id=self.text(reference.tool_call_id)),
+            result.status,
+            self._local_paths.remove_from_json(result.card),
+        )
+
+    def plan(self, plan: Plan, hypothesis: Entry | None) -> PublishedPlan:
+        """Rehash the chain from the first change, so that it still verifies as published."""
+        if not plan.events:
+            return PublishedPlan(self.key(plan.hypothesis), (), plan.fault)
+        rows: list[JsonObject] = []
+        for event in plan.events:
+            row = self._local_paths.remove_from_json(event.row)
+            if hypothesis and row.get("sourceDigest") == canonical_digest(hypothesis.row):
+                row["sourceDigest"] = canonical_digest(self.entry(hypothesis).row)
+            if rows:
+                row["previousDigest"] = rows[-1]["digest"]
+            row["digest"] = event_digest(row)
+            rows.append(row)
+        published = plan_from(rows)
+        changed = frozenset(
+            new.key
+            for new, old in zip(published.events, plan.events, strict=True)
+            if new.digest != old.digest
+        )
+        return PublishedPlan(published.hypothesis, published.events, None, changed)
+
+    def _reference(self, item: Any) -> Any:
+        if not isinstance(item, dict) or not self.hides(item.get("sessionId")):
+            return item
+        kept = {name: item[name] for name in ("relation", "rationale") if name in item}
+        return kept | {"withheld": True}

@@ -1,0 +1,185 @@
+"""Makes the Publication: the one way from a notebook to any output."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from labsite.errors import LabsiteError
+from labsite.model.annotations import user_notes
+from labsite.model.notebook import Notebook, Session
+from labsite.model.records import Annotation, Entry, RecordKey
+from labsite.model.results import card_paths
+from labsite.model.threads import Link
+from labsite.model.times import in_time_order
+from labsite.privacy.attachments import Attachments, References, find_references
+from labsite.privacy.local_paths import LocalPaths
+from labsite.privacy.publication import (
+    Card,
+    Comment,
+    LinkedRecord,
+    Prose,
+    Publication,
+    PublishedLink,
+    PublishedSession,
+)
+from labsite.privacy.redaction import Redactor
+from labsite.sources.artifacts import Sandbox
+
+
+def publish(notebook: Notebook, sandbox: Sandbox, session_ids: Collection[str]) -> Publication:
+    """Publish the named sessions, or all of them if none is named."""
+    chosen = _choose(notebook, session_ids)
+    local_paths = LocalPaths(sandbox.roots, _own_home())
+    hidden = {session.id for session in notebook.sessions} - {session.id for session in chosen}
+    redactor = Redactor(local_paths, hidden)
+
+    drafts = {key: card for s in chosen for key, card in _draft_cards(s, notebook, redactor)}
+    references = {key: _references(card, notebook, key, sandbox) for key, card in drafts.items()}
+    attachments = Attachments(references.values(), sandbox, local_paths)
+    titles = {session.id: redactor.text(session.title) for session in chosen}
+    records = {
+        key: LinkedRecord(card.key, card.entry.title, titles[key.session_id])
+        for key, card in drafts.items()
+    }
+
+    def complete(entry: Entry) -> Card:
+        draft, thread = drafts[entry.key], notebook.thread(entry)
+        files, body = attachments.of(references[entry.key], draft.entry.body)
+        links = (
+            *(_link(link, records, redactor, incoming=False) for link in thread.outgoing),
+            *(_link(link, records, redactor, incoming=True) for link in thread.incoming),
+        )
+        return replace(draft, attachments=files, body=body, links=links)
+
+    sessions = [
+        _session(s, titles[s.id], [complete(entry) for entry in s.entries], attachments, redactor)
+        for s in chosen
+    ]
+    project = replace(
+        notebook.project,
+        name=redactor.text(notebook.project.name),
+        description=redactor.text(notebook.project.description),
+    )
+    return Publication(project, tuple(sorted(sessions, key=lambda s: (s.span or (), s.id))))
+
+
+def _choose(notebook: Notebook, session_ids: Collection[str]) -> list[Session]:
+    known = [session.id for session in notebook.sessions]
+    for session_id in session_ids:
+        if session_id not in known:
+            near = [name for name in known if session_id and name.startswith(session_id)]
+            near = near or get_close_matches(session_id, known, n=1)
+            hint = f'Did you mean "{near[0]}"? ' if near else ""
+            raise LabsiteError(
+                f'no session has the id "{session_id}". {hint}`labsite check` lists the sessions.'
+            )
+    return [s for s in notebook.sessions if not session_ids or s.id in session_ids]
+
+
+def _own_home() -> list[str]:
+    """This user's home folder, which on a cluster may follow no convention."""
+    try:
+        home = Path.home()
+    except RuntimeError:
+        return []
+    return [home.as_posix()] if len(home.parts) > 2 else []
+
+
+def _draft_cards(
+    session: Session, notebook: Notebook, redactor: Redactor
+) -> Iterator[tuple[RecordKey, Card]]:
+    """Cards by their original keys, with all but what depends on other cards."""
+    plans = {plan.hypothesis: plan for plan in session.plans}
+    for position, original in enumerate(session.entries):
+        entry, thread = redactor.entry(original), notebook.thread(original)
+        plan = plans.get(original.key)
+        card = Card(
+            entry=entry,
+            body=Prose(entry.body),
+            position=position,
+            redacted=entry is not original,
+            verdict=thread.verdict,
+            superseded_by=thread.superseded_by and redactor.key(thread.superseded_by),
+            unresolved_links=thread.unresolved_links,
+            needs_review=original.key in notebook.needs_review,
+            results=tuple(map(redactor.result, session.results.get(original.key, ()))),
+            plan=redactor.plan(plan, original) if plan else None,
+        )
+        yield original.key, card
+
+
+def _references(card: Card, notebook: Notebook, key: RecordKey, sandbox: Sandbox) -> References:
+    paths = [path for result in card.results if result.card for path in card_paths(result.card)]
+    if card.plan:
+        paths += [path for event in card.plan.events for path in event.dataset_paths]
+    return find_references(sandbox, notebook.citations.get(key, ()), card.entry.body, paths)
+
+
+def _link(
+    link: Link, records: Mapping[RecordKey, LinkedRecord], redactor: Redactor, *, incoming: bool
+) -> PublishedLink:
+    end = link.source if incoming else link.target
+    stub = PublishedLink(link.relation, link.declared, incoming, link.active)
+    rationale = redactor.text(link.rationale)
+    if redactor.hides(end.session_id):
+        # A rationale belongs to the entry that wrote it.
+        return stub if incoming else replace(stub, rationale=rationale)
+    if link.resolved:
+        return replace(stub, other=records[end], rationale=rationale)
+    elsewhere = "" if end.session_id == link.source.session_id else f"{end.session_id}/"
+    return replace(stub, unresolved_id=elsewhere + redactor.text(end.entry_id), rationale=rationale)
+
+
+def _session(
+    session: Session, title: str, cards: list[Card], attachments: Attachments, redactor: Redactor
+) -> PublishedSession:
+    files = {
+        attachment.path: file
+        for card in cards
+        for attachment in card.attachments
+        if (file := attachment.current or attachment.file)
+    }
+    annotations = tuple(map(redactor.annotation, session.annotations))
+    notes = [
+        Card(note, attachments.annotation(note.body, files), redacted=note.row != original.row)
+        for note, original in zip(
+            user_notes(session.id, annotations),
+            user_notes(session.id, session.annotations),
+            strict=True,
+        )
+    ]
+
+    def remark(annotation: Annotation) -> Comment:
+        return Comment(annotation, attachments.annotation(annotation.body, files))
+
+    remarks: dict[str, list[Comment]] = defaultdict(list)
+    for annotation in annotations:
+        if annotation.kind != "note":
+            remarks[annotation.entry_id].append(remark(annotation))
+    # Popping gives them to the first row of a repeated id, and leaves the strays.
+    annotated = [_annotate(card, remarks.pop(card.entry.id, [])) for card in (*cards, *notes)]
+    entry_keys = {entry.key for entry in session.entries}
+    return PublishedSession(
+        id=session.id,
+        name=redactor.text(session.name),
+        title=title,
+        cards=tuple(in_time_order(annotated)),
+        annotations=annotations,
+        strays=tuple(stray for group in remarks.values() for stray in group),
+        stray_plans=tuple(
+            redactor.plan(plan, None) for plan in session.plans if plan.hypothesis not in entry_keys
+        ),
+        skipped_rows=session.skipped_rows,
+    )
+
+
+def _annotate(card: Card, remarks: list[Comment]) -> Card:
+    if not remarks:
+        return card
+    return replace(
+        card,
+        pinned=any(remark.annotation.kind == "pin" for remark in remarks),
+        comments=tuple(remark for remark in remarks if remark.annotation.kind == "comment"),
+    )
