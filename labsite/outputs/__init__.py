@@ -1,0 +1,1 @@
+"""Writes a Publication as a site, PDFs and bundles."""

@@ -1,0 +1,1 @@
+"""The Markdown, JSON and zip exports."""

@@ -1,0 +1,54 @@
+"""JSON in the shape of Kady's export."""
+
+from labsite.model.digests import readable_json
+from labsite.model.records import JsonObject, RecordKind
+from labsite.privacy.publication import Card, Publication, PublishedSession
+
+
+def json_export(publication: Publication) -> str:
+    project = {"projectName": publication.project.name}
+    if len(publication.sessions) == 1:
+        (session,) = publication.sessions
+        lists = {"entries": _entries(session), "annotations": _annotations(session)}
+        return readable_json(_header(session) | project | lists)
+    sessions = publication.sessions
+    return readable_json(
+        project
+        | {
+            "sessions": [_header(session) for session in sessions],
+            "entries": [row | {"sessionId": s.id} for s in sessions for row in _entries(s)],
+            "annotations": [row | {"sessionId": s.id} for s in sessions for row in _annotations(s)],
+        }
+    )
+
+
+def _header(session: PublishedSession) -> JsonObject:
+    return {"sessionId": session.id} | ({"sessionName": session.name} if session.name else {})
+
+
+def _entries(session: PublishedSession) -> list[JsonObject]:
+    """In file order, which decides ties and which row of a repeated id comes first."""
+    cards = (card for card in session.cards if card.key.kind is RecordKind.ENTRY)
+    return [card.entry.row | _derived(card) for card in sorted(cards, key=lambda c: c.position)]
+
+
+def _annotations(session: PublishedSession) -> list[JsonObject]:
+    return [annotation.row for annotation in session.annotations]
+
+
+def _derived(card: Card) -> JsonObject:
+    derived: JsonObject = {}
+    if cited := [attachment for attachment in card.attachments if attachment.health]:
+        derived["artifactHealth"] = [
+            {"path": file.path, "status": file.health, "reason": file.reason} for file in cited
+        ]
+    if card.plan and card.plan.fault:
+        derived["planHistoryError"] = card.plan.fault
+    elif card.plan:
+        events = [event.row for event in card.plan.events]
+        derived["planHistory"] = {
+            "source": events[0]["source"],
+            "head": events[-1]["digest"],
+            "events": events,
+        }
+    return derived

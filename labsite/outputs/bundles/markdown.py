@@ -1,0 +1,191 @@
+"""The Markdown export: a notebook that reads well as a text file and in any viewer."""
+
+from collections.abc import Callable, Iterable, Iterator
+from textwrap import indent
+
+from labsite.markup.embedding import embed
+from labsite.markup.escaping import code_block, code_span, plain
+from labsite.model.records import RecordKey, author_name
+from labsite.model.text import counted, file_size
+from labsite.outputs.bundles.markdown_fields import field_blocks
+from labsite.privacy.publication import (
+    Attachment,
+    Card,
+    Comment,
+    Prose,
+    Publication,
+    PublishedFile,
+    PublishedLink,
+    PublishedPlan,
+    PublishedSession,
+)
+from labsite.render import fields, urls, wording
+from labsite.render.templates import macros
+
+# Gives a file's URL, relative to the Markdown file.
+Locate = Callable[[PublishedFile], str]
+
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+
+
+def markdown_export(publication: Publication, locate: Locate) -> str:
+    return "\n\n".join(filter(None, _Writer(publication, locate).blocks())) + "\n"
+
+
+class _Writer:
+    def __init__(self, publication: Publication, locate: Locate) -> None:
+        self._publication = publication
+        self._locate = locate
+        self._session_ids = {session.id for session in publication.sessions}
+        self._session_level = 1 if len(self._session_ids) == 1 else 2
+        self._bodies = 0
+
+    def blocks(self) -> Iterator[str]:
+        project, sessions = self._publication.project, self._publication.sessions
+        if self._session_level > 1:
+            yield f"# {plain(project.name)}"
+            yield plain(project.description)
+            yield f"{counted(len(sessions), 'session')} · {wording.days(self._publication.span)}"
+        for session in sessions:
+            yield from self._session(session)
+
+    def _heading(self, depth: int, text: str) -> str:
+        return f"{'#' * (self._session_level + depth)} {text}"
+
+    def _session(self, session: PublishedSession) -> Iterator[str]:
+        yield self._heading(0, plain(session.title))
+        yield _dotted(
+            f"Lab notebook of {plain(self._publication.project.name)}",
+            f"session {code_span(session.id)}",
+            counted(len(session.cards), "entry", "entries"),
+            wording.days(session.span),
+        )
+        if session.skipped_rows:
+            yield f"**{wording.skipped_rows(session.skipped_rows)}**"
+        for card in session.cards:
+            yield from self._card(card)
+        if session.strays or session.stray_plans:
+            yield self._heading(1, "Annotations and plans whose entry is gone")
+        for stray in session.strays:
+            yield self._comment(stray, f" on {code_span(stray.annotation.entry_id)}")
+        for plan in session.stray_plans:
+            yield from self._plan(plan)
+
+    def _card(self, card: Card) -> Iterator[str]:
+        entry = card.entry
+        title = f"~~{plain(entry.title)}~~" if card.superseded_by else plain(entry.title)
+        yield _anchor(card.key)
+        yield self._heading(1, f"{plain(wording.type_label(entry))}: {title}")
+        yield _dotted(
+            f"**{plain(author_name(entry.role))}**",
+            wording.day_and_time(entry.timestamp),
+            code_span(entry.id),
+        )
+        yield _list(self._summary(card))
+        yield self._prose(card.body)
+        yield code_block(entry.code.source, entry.code.language) if entry.code else ""
+        for result in card.results:
+            if result.card:
+                yield f"**Result:** {plain(str(result.card.get('title', '')))}"
+                yield plain(str(result.card.get("summary", "")))
+                yield from field_blocks(fields.result_card(result.card))
+            yield wording.RESULT_NOTES[result.status]
+        yield from self._files(card)
+        yield from _titled("Details", field_blocks(fields.entry_facts(entry)))
+        yield from _titled("Proposed, not performed", field_blocks(fields.drafts(entry)))
+        yield from _titled("Other fields", field_blocks(fields.other_fields(entry)))
+        yield from _titled("Links", [_list(map(self._link, card.links))])
+        if card.plan:
+            yield from self._plan(card.plan)
+        yield from map(self._comment, card.comments)
+
+    def _summary(self, card: Card) -> Iterator[str]:
+        entry = card.entry
+        facts = {
+            "Status": card.verdict and card.verdict.label,
+            "Outcome": entry.outcome and wording.OUTCOMES[entry.outcome],
+            "Confidence": entry.confidence,
+            "Tags": ", ".join(map(code_span, entry.tags)),
+            "Pinned": card.pinned and "yes",
+            "Proposal": entry.is_proposal and "not evidence",
+            "Needs review": card.needs_review and wording.REVIEW_REASON,
+            "Duplicate": card.key.occurrence > 1 and "an earlier row has this id",
+            "Redacted": card.redacted and wording.REDACTION_NOTE,
+        }
+        return (f"**{name}:** {value}" for name, value in facts.items() if value)
+
+    def _prose(self, prose: Prose) -> str:
+        def relocate(destination: str) -> tuple[str | None, str]:
+            attachment = prose.files.get(destination)
+            if attachment and attachment.file:
+                return self._locate(attachment.file), ""
+            return None, wording.file_state(attachment) if attachment else "not published"
+
+        self._bodies += 1
+        top_heading = self._session_level + 2
+        return embed(prose.text, relocate, top_heading=top_heading, scope=str(self._bodies))
+
+    def _files(self, card: Card) -> Iterator[str]:
+        in_body = {attachment.path for attachment in card.body.files.values()}
+        for attachment in card.attachments:
+            file = None if attachment.obstacle or attachment.path in in_body else attachment.file
+            if file and file.name.lower().endswith(_IMAGE_SUFFIXES):
+                yield f"![{plain(file.path)}]({self._locate(file)})"
+        yield from _titled("Files", [_list(map(self._file, card.attachments))])
+
+    def _file(self, attachment: Attachment) -> str:
+        name, state = code_span(attachment.path), wording.file_state(attachment)
+        if attachment.file is None:
+            return f"{name}: **{'missing, ' * attachment.is_missing}{state}**"
+        line = f"[{name}]({self._locate(attachment.file)}) ({file_size(attachment.file.size)})"
+        line += f": {state}" if state else ""
+        if attachment.current:
+            line += f"; [current version]({self._locate(attachment.current)})"
+        return line
+
+    def _link(self, link: PublishedLink) -> str:
+        if link.unresolved_id is not None:
+            target = f"{code_span(link.unresolved_id)} (unresolved)"
+        elif link.other is None:
+            target = wording.NOT_PUBLISHED
+        elif link.other.key.session_id in self._session_ids:
+            target = f"[{plain(link.other.title)}](#{urls.record_anchor(link.other.key)})"
+        else:
+            target = (
+                f"{plain(link.other.title)} (in the session “{plain(link.other.session_title)}”)"
+            )
+        note = wording.link_note(link)
+        line = f"{wording.link_label(link)}: {target}" + (f" ({note})" if note else "")
+        return line + (f" — {plain(link.rationale)}" if link.rationale else "")
+
+    def _plan(self, plan: PublishedPlan) -> Iterator[str]:
+        if plan.fault:
+            yield f"**{wording.invalid_plan(plan.fault)}**"
+        for event in plan.events:
+            status = "" if event.status == "active" else event.status
+            yield _dotted(f"**{event.title}**", wording.day_and_time(event.timestamp), status)
+            yield from field_blocks(fields.plan_event(event))
+        yield f"*{wording.PLAN_CAUTION}*" if plan.events else ""
+
+    def _comment(self, comment: Comment, about: str = "") -> str:
+        kind, time = comment.annotation.kind, wording.day_and_time(comment.annotation.created_at)
+        heading = _dotted(f"**{kind.capitalize()} by You**{about}", time)
+        quoted = "\n\n".join(filter(None, (heading, self._prose(comment.body))))
+        return indent(quoted, "> ", lambda line: True)
+
+
+def _anchor(key: RecordKey) -> str:
+    return str(macros("body.html").anchor(urls.record_anchor(key)))
+
+
+def _dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def _titled(title: str, blocks: Iterable[str]) -> list[str]:
+    content = [block for block in blocks if block]
+    return [f"**{title}**", *content] if content else []

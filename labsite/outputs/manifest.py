@@ -1,0 +1,83 @@
+"""manifest.json: every record and file of a site, for programs to read."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from labsite.model.digests import readable_json
+from labsite.model.records import JsonObject, RecordKey
+from labsite.privacy.publication import Card, Publication, PublishedSession
+from labsite.render import urls
+from labsite.version import VERSION
+
+MANIFEST = "manifest.json"
+FORMAT = 1
+
+
+def write_manifest(
+    publication: Publication, exports: Mapping[str, Mapping[str, str]], site: Path
+) -> None:
+    """Call this last: it hashes whatever is in `site`."""
+    manifest = {
+        "format": FORMAT,
+        "generator": f"labsite {VERSION}",
+        "sessions": [
+            {
+                "id": session.id,
+                "title": session.title,
+                "url": urls.session_page(session.id),
+                "exports": exports[session.id],
+            }
+            for session in publication.sessions
+        ],
+        "records": [record for session in publication.sessions for record in _records(session)],
+        "artifacts": {f.path: f.sha256 for f in publication.files if not f.is_retained},
+        "files": _hashes(site),
+    }
+    (site / MANIFEST).write_bytes(readable_json(manifest).encode())
+
+
+def is_labsite_folder(folder: Path) -> bool:
+    try:
+        return str(json.loads((folder / MANIFEST).read_bytes())["generator"]).startswith("labsite ")
+    except (OSError, ValueError, TypeError, KeyError):
+        return False
+
+
+def _records(session: PublishedSession) -> Iterator[JsonObject]:
+    yield from map(_card_record, session.cards)
+    for plan in session.plans:
+        for event in plan.events:
+            yield _record(event.key, event.digest, redacted=event.key in plan.redacted)
+
+
+def _card_record(card: Card) -> JsonObject:
+    return _record(
+        card.key,
+        card.entry.digest,
+        occurrence=card.key.occurrence > 1 and card.key.occurrence,
+        status=card.verdict and card.verdict.status,
+        evidenceStatus=card.verdict and card.verdict.evidence_status,
+        supersededBy=card.superseded_by and card.superseded_by.entry_id,
+        unresolvedLinks=card.unresolved_links,
+        needsReview=card.needs_review,
+        redacted=card.redacted,
+    )
+
+
+def _record(key: RecordKey, digest: str, **optional: object) -> JsonObject:
+    record = {"source": key.as_source(), "digest": digest, "url": urls.record_url(key)}
+    return record | {name: value for name, value in optional.items() if value}
+
+
+def _hashes(site: Path) -> dict[str, str]:
+    hashes = {}
+    # MkDocs leaves a folder's hidden entries, such as .git, and they are no part of the site.
+    for top in site.glob("[!.]*"):
+        for path in (top, *top.rglob("*")):
+            if path.is_file() and path != site / MANIFEST:
+                with path.open("rb") as stream:
+                    digest = hashlib.file_digest(stream, "sha256")
+                hashes[path.relative_to(site).as_posix()] = digest.hexdigest()
+    return dict(sorted(hashes.items()))

@@ -1,0 +1,1 @@
+"""PDFs, printed by headless Chromium."""

@@ -1,0 +1,89 @@
+"""Gets a browser, and fonts for CJK, emoji and math, where they are missing."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+
+from labsite.errors import LabsiteError
+from labsite.outputs.pdf.chromium import ChosenBrowserError, NoBrowserError
+from labsite.outputs.pdf.printer import Printer
+
+_BROWSER_PACKAGE = "chromium-headless-shell"
+_FONT_PACKAGES = ("fonts-noto-cjk", "fonts-noto-color-emoji", "fonts-dejavu-extra")
+_FONT_LANGUAGES = {"Chinese, Japanese and Korean": "zh-cn", "emoji": "und-zsye"}
+
+
+def set_up(setting: str, announce: Callable[[str], None]) -> str:
+    """Install what is missing, and name the browser that will print."""
+    browser = _working_browser(setting)
+    if _can_use_apt():
+        fonts = [package for package in _FONT_PACKAGES if not _is_installed(package)]
+        if fonts or not browser:
+            _run(["apt-get", "update", "-qq"], announce)
+        # Separately: Ubuntu has the fonts, but its Chromium is a snap.
+        for packages in filter(None, (fonts, [] if browser else [_BROWSER_PACKAGE])):
+            _run(
+                ["apt-get", "install", "-qq", "-y", "--no-install-recommends", *packages], announce
+            )
+        browser = browser or _working_browser(setting)
+    if not browser:
+        libraries = ["--with-deps"] if _can_use_apt() else []
+        install = ["playwright", "install", *libraries, "--only-shell", "chromium"]
+        if not _run([sys.executable, "-m", *install], announce):
+            raise LabsiteError(
+                "Chromium could not be downloaded. Check the network, or install Chrome, Edge or"
+                " Chromium yourself: labsite will find it."
+            )
+    if missing := _missing_fonts():
+        announce(
+            f"No font here has {' or '.join(missing)} characters, so PDFs can't show them."
+            " Install your system's Noto CJK and Noto Color Emoji packages."
+        )
+    return browser or _browser_name(setting)
+
+
+def _browser_name(setting: str) -> str:
+    with Printer(setting) as printer:
+        return printer.browser_name
+
+
+def _working_browser(setting: str) -> str | None:
+    try:
+        return _browser_name(setting)
+    except ChosenBrowserError:
+        raise
+    except NoBrowserError:
+        return None
+
+
+def _can_use_apt() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0 and bool(shutil.which("apt-get"))
+
+
+def _is_installed(package: str) -> bool:
+    return (
+        _output(["dpkg-query", "--show", "--showformat=${db:Status-Status}", package])
+        == "installed"
+    )
+
+
+def _missing_fonts() -> list[str]:
+    """macOS and Windows come with these, and have no fontconfig to ask."""
+    if not shutil.which("fc-list"):
+        return []
+    return [
+        name for name, code in _FONT_LANGUAGES.items() if not _output(["fc-list", f":lang={code}"])
+    ]
+
+
+def _output(command: Sequence[str]) -> str:
+    return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout.strip()
+
+
+def _run(command: Sequence[str], announce: Callable[[str], None]) -> bool:
+    announce("Running " + " ".join(command))
+    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    return done.returncode == 0

@@ -1,0 +1,124 @@
+"""Writes all of a site but the frame around its pages, which is MkDocs' part."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from labsite.model.problems import Problem, Severity
+from labsite.outputs.bundles.archive import write_zip
+from labsite.outputs.bundles.json_export import json_export
+from labsite.outputs.bundles.markdown import markdown_export
+from labsite.outputs.figures import make_pictures
+from labsite.outputs.folder import Folder
+from labsite.outputs.manifest import write_manifest
+from labsite.outputs.progress import Progress, no_progress, tracked
+from labsite.privacy.publication import Publication, PublishedFile, PublishedSession
+from labsite.render import urls
+from labsite.render.assets import asset_files
+from labsite.render.pictures import Picture
+from labsite.render.templates import render
+from labsite.render.view import View
+
+RESERVED_NAMES = ("artifacts", "artifacts-as-text", "previews", "sessions", "manifest.json")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    path: str
+    title: str
+    html: str
+
+
+class SiteContent:
+    def __init__(
+        self,
+        publication: Publication,
+        *,
+        pdf: bool,
+        chromium: str = "",
+        progress: Progress = no_progress,
+    ) -> None:
+        self.publication = publication
+        self.problems: list[Problem] = []
+        self.exports: dict[str, dict[str, str]] = {s.id: {} for s in publication.sessions}
+        self._pdf = pdf
+        self._chromium = chromium
+        self._progress = progress
+
+    def write_files(self, site: Path) -> list[Page]:
+        """Write the files into an empty site, and return the pages that link to them."""
+        folder, sessions = Folder(site), self.publication.sessions
+        for path, data in asset_files("site").items():
+            folder.write(path, data)
+        for file in tracked(self.publication.files, "Copying files", self._progress):
+            folder.write(urls.artifact_path(file), file.chunks())
+        pictures, problems = make_pictures(self.publication, folder, self._progress)
+        self.problems += problems
+        for session in tracked(sessions, "Writing bundles", self._progress):
+            self._write_bundles(session, folder)
+        if self._pdf:
+            self._write_pdfs(pictures, folder)
+        home = render("home.html", publication=self.publication, view=View((), pictures, ""))
+        return [
+            Page(urls.HOME_PAGE, self.publication.project.name, home),
+            *(
+                self._session_page(index, pictures)
+                for index in tracked(range(len(sessions)), "Rendering pages", self._progress)
+            ),
+        ]
+
+    def finish(self, site: Path) -> None:
+        write_manifest(self.publication, self.exports, site)
+
+    def _session_page(self, index: int, pictures: Mapping[str, Picture]) -> Page:
+        sessions = self.publication.sessions
+        session = sessions[index]
+        view = View({session.id}, pictures, urls.ROOT_FROM_SESSION)
+        html = render(
+            "session.html",
+            project=self.publication.project,
+            session=session,
+            earlier=sessions[index - 1] if index else None,
+            later=sessions[index + 1] if index + 1 < len(sessions) else None,
+            exports=self.exports[session.id],
+            view=view,
+        )
+        self.problems += view.problems
+        return Page(urls.session_page(session.id), session.title, html)
+
+    def _write_bundles(self, session: PublishedSession, folder: Folder) -> None:
+        def in_site(file: PublishedFile) -> str:
+            return urls.ROOT_FROM_SESSION + urls.as_url(urls.artifact_path(file))
+
+        alone = self.publication.only(session)
+        paths = {kind: urls.export_path(session.id, kind) for kind in ("md", "json", "zip")}
+        folder.write(paths["md"], markdown_export(alone, in_site).encode())
+        folder.write(paths["json"], json_export(alone).encode())
+        write_zip(alone, folder.place(paths["zip"]))
+        self.exports[session.id] |= paths
+
+    def _write_pdfs(self, pictures: Mapping[str, Picture], folder: Folder) -> None:
+        # Imported here because Playwright and pikepdf are slow to load.
+        from labsite.outputs.pdf.chromium import NoBrowserError
+        from labsite.outputs.pdf.document import write_pdf
+        from labsite.outputs.pdf.printer import Printer, PrintError
+
+        try:
+            with Printer(self._chromium) as printer:
+                for session in tracked(self.publication.sessions, "Printing PDFs", self._progress):
+                    path, alone = (
+                        urls.export_path(session.id, "pdf"),
+                        self.publication.only(session),
+                    )
+                    try:
+                        write_pdf(alone, pictures, folder.root, printer, folder.place(path))
+                        self.exports[session.id]["pdf"] = path
+                    except PrintError as error:
+                        self._no_pdf(
+                            f'the session "{session.id}" has no PDF', f"{error}. Try again."
+                        )
+        except NoBrowserError as error:
+            self._no_pdf("the site has no PDFs", str(error))
+
+    def _no_pdf(self, cause: str, fix: str) -> None:
+        self.problems.append(Problem("", None, cause, fix[0].upper() + fix[1:], Severity.OUTPUT))

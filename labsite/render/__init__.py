@@ -1,0 +1,1 @@
+"""Turns a Publication into HTML fragments and pictures."""

@@ -1,0 +1,133 @@
+"""Renders a parsed body as HTML that stays inside its card and asks no other host for anything."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import nh3
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
+from markupsafe import Markup, escape
+
+from labsite.markup.destinations import destination_of, is_inline_image, web_address
+from labsite.markup.html import PAIRED_TAGS, VOID_TAGS
+from labsite.markup.parser import Document, markdown_parser
+from labsite.privacy.publication import Attachment
+from labsite.render.limits import LimitError
+from labsite.render.math import mathml
+from labsite.render.templates import macros
+
+if TYPE_CHECKING:
+    from labsite.render.view import View
+
+_TOP_HEADING = 4  # A card's title is an h3.
+# Parsed text never holds this noncharacter, so it can mark where finished HTML goes back in.
+_SLOT = "\ufdd0"
+_SLOTS = re.compile(f"{_SLOT}([0-9]+){_SLOT}")
+# Repairs the nesting of an author's tags. Their attributes never get this far.
+_BALANCER = nh3.Cleaner(
+    tags={*PAIRED_TAGS, *VOID_TAGS, "h4", "h5", "h6", "input", "pre"},
+    attributes={
+        "*": {"class", "title", "style", "tabindex", "colspan", "rowspan", "start"},
+        "a": {"href", "download", "rel"},
+        "img": {"src", "alt", "width", "height", "loading"},
+        "input": {"type", "checked", "disabled"},
+    },
+    url_schemes={"http", "https", "ftp", "mailto", "data"},
+    link_rel=None,
+)
+
+
+def render_body(document: Document, files: Mapping[str, Attachment], view: "View") -> Markup:
+    levels = [int(token.tag[1]) for token in document.tokens if token.type == "heading_open"]
+    for token in document.tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) - min(levels) + _TOP_HEADING, 6)}"
+    renderer = _Renderer(files, view)
+    html = renderer.render(document.tokens, markdown_parser().options, document.env)
+    if renderer.has_author_tags:
+        html = _BALANCER.clean(html)
+    return Markup(_SLOTS.sub(lambda slot: renderer.formulas[int(slot[1])], html))
+
+
+class _Renderer(RendererHTML):
+    """markdown-it calls the method that is named after each token's type."""
+
+    def __init__(self, files: Mapping[str, Attachment], view: "View") -> None:
+        self._files = files
+        self._view = view
+        self._html = macros("body.html")
+        self._link_ends: list[str] = []
+        self.formulas: list[str] = []
+        self.has_author_tags = False
+        super().__init__()
+
+    def fence(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        language = next(iter(tokens[idx].info.split()), "")
+        return str(self._view.code(tokens[idx].content, language))
+
+    code_block = fence
+
+    def math(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        token = tokens[idx]
+        try:
+            formula = mathml(token.content, display=token.meta["display"])
+        except LimitError as error:
+            self._view.report("a formula", str(error))
+            formula = None
+        if formula is None:
+            return str(self._html.latex(token.markup))
+        self.formulas.append(str(self._html.formula(formula, token.meta["display"])))
+        return f"{_SLOT}{len(self.formulas) - 1}{_SLOT}"
+
+    def tag(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        self.has_author_tags = True
+        token = tokens[idx]
+        token.attrs = {k: v for k, v in token.attrs.items() if k in ("colspan", "rowspan")}
+        return self.renderToken(tokens, idx, options, env)
+
+    def table_open(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        columns = next(n for n in range(idx, len(tokens)) if tokens[n].type == "tr_close")
+        return str(self._html.table_start(sum(t.type == "th_open" for t in tokens[idx:columns])))
+
+    def table_close(self, *_: object) -> str:
+        return str(self._html.table_end())
+
+    def link_open(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        token = tokens[idx]
+        self.has_author_tags |= token.markup.startswith("<")
+        destination = destination_of(token)
+        attachment = self._files.get(destination)
+        file = attachment.file if attachment else None
+        href = self._view.file_href(file) if file else web_address(destination)
+        download = self._view.download_name(file) if file else None
+        self._link_ends.append(str(self._html.link_end(href, attachment)))
+        return str(self._html.link_start(href, token.attrs.get("title"), download, not file))
+
+    def link_close(self, *_: object) -> str:
+        return self._link_ends.pop() if self._link_ends else ""
+
+    def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        token = tokens[idx]
+        destination = destination_of(token)
+        alt = "".join(child.content for child in token.children or [token])
+        in_link = bool(self._link_ends)
+        if attachment := self._files.get(destination):
+            if self._view.picture(attachment):
+                self._view.pictured.add(attachment.path)
+            return str(self._html.file_image(self._view, attachment, alt, in_link))
+        if is_inline_image(destination):
+            return str(self._html.inline_image(destination, alt))
+        if address := web_address(destination):
+            return str(self._html.remote_image(address, alt, in_link))
+        return str(escape(alt or destination))
+
+    def footnote_ref(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        return str(self._html.footnote_mark(tokens[idx].meta["label"]))
+
+    def footnote_reference_open(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        return str(self._html.footnote_start(tokens[idx].meta["label"]))
+
+    def footnote_reference_close(self, *_: object) -> str:
+        return str(self._html.footnote_end())

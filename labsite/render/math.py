@@ -1,0 +1,50 @@
+"""LaTeX to MathML, which browsers set without any script."""
+
+import re
+
+from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
+
+from labsite.render.limits import LimitError
+
+MAX_FORMULA_LENGTH = 2_000
+MAX_FORMULA_DEPTH = 50
+
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?newcommand|providecommand|Declare\w+)\b")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_OPENERS = ("{", "\\left", "\\begin")
+_CLOSERS = ("}", "\\right", "\\end")
+
+
+def mathml(latex: str, *, display: bool) -> Markup | None:
+    """None if the LaTeX is not valid."""
+    # math-core recurses without a bound, and a stack overflow there kills the process.
+    if len(latex) > MAX_FORMULA_LENGTH:
+        raise LimitError(f"is longer than {MAX_FORMULA_LENGTH:,} characters")
+    if _DEFINITION.search(latex):
+        raise LimitError("defines a macro")
+    if _depth(latex) > MAX_FORMULA_DEPTH:
+        raise LimitError(f"is nested more than {MAX_FORMULA_DEPTH} levels deep")
+    try:
+        return Markup(_CONVERTER.convert_with_local_state(latex, displaystyle=display))
+    except LatexError:
+        return None
+
+
+def _depth(latex: str) -> int:
+    """An upper bound: in an unbroken run of commands, each may be the last one's argument."""
+    groups = [0]
+    deepest = run = 0
+    for token in _TOKEN.findall(latex):
+        if token in _OPENERS:
+            groups.append(groups[-1] + max(run, 1))
+            run = 0
+        elif token in _CLOSERS:
+            groups, run = groups[:-1] or [0], 0
+        elif token[0] in "\\[^_":
+            run += 1
+        else:
+            run = 0
+        deepest = max(deepest, groups[-1] + run)
+    return deepest

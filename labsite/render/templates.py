@@ -1,0 +1,51 @@
+"""The theme's Jinja templates."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from labsite.model.records import author_name
+from labsite.model.text import counted, displayable, file_size, one_line
+from labsite.render import fields, groups, urls, wording
+
+THEME_FOLDER = Path(str(files("labsite_theme")))
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def macros(template: str) -> Any:
+    return _environment().get_template(template).module
+
+
+def _showable(value: Any) -> Any:
+    return displayable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _css_text(text: str) -> str:
+    """Text for the inside of a CSS string, with every character escaped."""
+    return "".join(f"\\{ord(character):06x}" for character in one_line(text))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(THEME_FOLDER / "notebook"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_showable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(wording=wording, urls=urls, fields=fields, groups=groups)
+    environment.filters.update(
+        author=author_name, counted=counted, file_size=file_size, css_text=_css_text
+    )
+    return environment

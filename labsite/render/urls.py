@@ -1,0 +1,48 @@
+"""Where things are in a site. A record's URL is a promise: it depends on its identity alone."""
+
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from labsite.model.digests import stringify, text_digest
+from labsite.model.records import RecordKey, RecordKind
+from labsite.privacy.names import session_slug
+from labsite.privacy.publication import PublishedFile
+
+HOME_PAGE = "index.html"
+ROOT_FROM_SESSION = "../../"
+
+_ANCHOR_PREFIXES = {RecordKind.ENTRY: "e", RecordKind.USER_NOTE: "n", RecordKind.PLAN_EVENT: "p"}
+# A browser or a host would run these with the site's privileges, so they are served as text.
+_ACTIVE_SUFFIXES = frozenset(
+    {".htm", ".html", ".mht", ".mhtml", ".shtml", ".svg", ".svgz", ".xht", ".xhtml", ".xml"}
+    | {".atom", ".mml", ".rdf", ".rss", ".xsd", ".xsl", ".xslt", ".php", ".phtml"}
+)
+
+
+def record_anchor(key: RecordKey) -> str:
+    identity = stringify([key.session_id, key.entry_id, key.event_id])
+    anchor = f"{_ANCHOR_PREFIXES[key.kind]}-{text_digest(identity)[:16]}"
+    return anchor if key.occurrence == 1 else f"{anchor}-{key.occurrence}"
+
+
+def record_url(key: RecordKey) -> str:
+    return f"{session_page(key.session_id)}#{record_anchor(key)}"
+
+
+def session_page(session_id: str) -> str:
+    return f"sessions/{session_slug(session_id)}/index.html"
+
+
+def export_path(session_id: str, extension: str) -> str:
+    slug = session_slug(session_id)
+    return f"sessions/{slug}/lab-notebook-{slug}.{extension}"
+
+
+def artifact_path(file: PublishedFile) -> str:
+    if PurePosixPath(file.name).suffix.lower() in _ACTIVE_SUFFIXES:
+        return f"artifacts-as-text/{file.name}.txt"
+    return f"artifacts/{file.name}"
+
+
+def as_url(path: str) -> str:
+    return quote(path)

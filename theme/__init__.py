@@ -1,0 +1,1 @@
+"""The templates and styles of labsite: a MkDocs theme that extends Material."""
