@@ -1,0 +1,5 @@
+import sys
+
+from labsite.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,34 @@
+"""The Python interface. `labsite/__init__.py` exports it."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from labsite.model.problems import Problem
+from labsite.pipeline import building
+from labsite.pipeline.building import BuildResult
+from labsite.pipeline.loading import load_source
+from labsite.pipeline.public_types import Entry, Notebook, Session, summarise
+from labsite.settings import find_settings
+
+__all__ = ["BuildResult", "Entry", "Notebook", "Problem", "Session", "build", "load"]
+
+
+def build(
+    source: str | PathLike[str],
+    output: str | PathLike[str] = "site",
+    *,
+    pdf: bool = True,
+    strict: bool = False,
+    sessions: Iterable[str] = (),
+    config: str | PathLike[str] | None = None,
+) -> BuildResult:
+    """Build a site, as `labsite build` does."""
+    settings = find_settings(Path(source), Path(config) if config else None)
+    chosen = [sessions] if isinstance(sessions, str) else sessions
+    return building.build(settings.overridden(chosen, pdf=pdf), Path(output), strict=strict)
+
+
+def load(source: str | PathLike[str]) -> Notebook:
+    """Read and resolve a notebook. This is the owner's view: nothing is left out."""
+    return summarise(load_source(Path(source)).notebook)

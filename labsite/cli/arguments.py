@@ -1,0 +1,103 @@
+"""The command line's grammar. Commands and flags may be added, never changed."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from labsite.model.records import OUTCOMES
+from labsite.search.request import DEFAULT_HITS, MAX_HITS, RECORD_TYPES
+from labsite.version import VERSION
+
+_SOURCE_HELP = "a Kady sandbox, project or notebook folder, a .jsonl file, or a JSON export"
+
+
+def make_parser() -> ArgumentParser:
+    # No abbreviations: a flag added later would change what one means.
+    parser = ArgumentParser(
+        prog="labsite",
+        description="Turn a research agent's lab notebook into a site, PDFs and zip bundles.",
+        epilog="New here? Try `labsite demo`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"labsite {VERSION}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.add_argument(
+            "-f", "--config-file", type=Path, metavar="FILE", help="the mkdocs.yml to use"
+        )
+        sub.set_defaults(source=None, session=[], no_pdf=False)
+        return sub
+
+    build = command("build", "build the site, with a PDF and bundles for each session")
+    _add_source(build, optional=True)
+    _add_site_options(build, default_folder="site")
+    _add_publishing_options(build)
+
+    export = command("export", "write a session or the whole project as one file")
+    _add_source(export, optional=False)
+    export.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write"
+    )
+    export.add_argument(
+        "--format", choices=("md", "json", "zip", "pdf"), help="default: FILE's extension"
+    )
+    _add_publishing_options(export)
+
+    check = command("check", "list the problems, and what would be published")
+    _add_source(check, optional=True)
+    check.add_argument("--json", action="store_true", help="print JSON")
+    _add_publishing_options(check)
+
+    search = command("search", "search entries, notes and plans")
+    _add_source(search, optional=False)
+    search.add_argument("query", nargs="*", metavar="QUERY", help="words, or a question")
+    search.add_argument("--type", choices=RECORD_TYPES, help="only records of this type")
+    search.add_argument("--outcome", choices=OUTCOMES, help="only entries with this outcome")
+    search.add_argument(
+        "--limit",
+        type=int,
+        default=DEFAULT_HITS,
+        metavar="N",
+        help=f"how many hits, from 1 to {MAX_HITS} (default: {DEFAULT_HITS})",
+    )
+    search.add_argument("--no-superseded", action="store_true", help="leave out replaced records")
+    search.add_argument("--json", action="store_true", help="print JSON")
+
+    command("setup", "get Chromium and fonts for PDFs, if they are missing")
+    _add_site_options(command("demo", "build the sample notebook"), default_folder="labsite-demo")
+    return parser
+
+
+def _add_source(parser: ArgumentParser, *, optional: bool) -> None:
+    default = " (default: the configured one, else the current folder)" if optional else ""
+    parser.add_argument(
+        "source",
+        type=Path,
+        nargs="?" if optional else None,
+        metavar="SOURCE",
+        help=_SOURCE_HELP + default,
+    )
+
+
+def _add_site_options(parser: ArgumentParser, *, default_folder: str) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path(default_folder),
+        metavar="DIR",
+        help=f"the site's folder (default: ./{default_folder})",
+    )
+    parser.add_argument("--no-pdf", action="store_true", help="print no PDFs")
+
+
+def _add_publishing_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--session", action="append", metavar="ID", help="publish only this session; repeatable"
+    )
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="fail on damaged input, or on an output that can't be made",
+    )

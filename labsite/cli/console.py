@@ -1,0 +1,68 @@
+"""Results go to standard output; progress and warnings to standard error."""
+
+import io
+import os
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from labsite.model.problems import Problem
+from labsite.model.text import counted, displayable, one_line
+
+_MAX_NOTICES = 20
+_SECONDS_BETWEEN_LOG_LINES = 3
+
+
+class Console:
+    def __init__(self) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            # Redirected on Windows, a stream gets a code page that can't hold most titles.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        self._progress_width = 0
+        self._last_progress = time.monotonic()
+
+    def result(self, text: str = "") -> None:
+        self._clear_progress()
+        print(displayable(text), flush=True)
+
+    def json(self, text: str) -> None:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+
+    def message(self, text: str) -> None:
+        self._clear_progress()
+        print(displayable(text), file=sys.stderr, flush=True)
+
+    def problems(self, problems: Sequence[Problem]) -> None:
+        notices = [problem for problem in problems if not problem.fails_strict]
+        for problem in (*notices[:_MAX_NOTICES], *(p for p in problems if p.fails_strict)):
+            self.message(describe(problem))
+        if len(notices) > _MAX_NOTICES:
+            more = counted(len(notices) - _MAX_NOTICES, "more note")
+            self.message(f"{more} can be listed with `labsite check`.")
+
+    def progress(self, step: str, done: int, total: int) -> None:
+        line = f"{step} ({done + 1:,} of {total:,})" if total > 1 else step
+        if sys.stderr.isatty():
+            print(f"\r{line:<{self._progress_width}}", end="", file=sys.stderr, flush=True)
+            self._progress_width = len(line)
+        elif time.monotonic() - self._last_progress >= _SECONDS_BETWEEN_LOG_LINES:
+            self._last_progress = time.monotonic()
+            self.message(line)
+
+    def _clear_progress(self) -> None:
+        if self._progress_width:
+            print("\r" + " " * self._progress_width + "\r", end="", file=sys.stderr, flush=True)
+            self._progress_width = 0
+
+
+def describe(problem: Problem) -> str:
+    label = "warning" if problem.fails_strict else "note"
+    return one_line(f"{label}: {replace(problem, file=short_path(problem.file))}")
+
+
+def short_path(path: str | Path) -> str:
+    return str(path).removeprefix(f"{Path.cwd()}{os.sep}")

@@ -1,0 +1,71 @@
+"""What `check` and `search` print."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from labsite.cli.console import describe
+from labsite.model.problems import Problem
+from labsite.model.records import JsonObject, author_name
+from labsite.model.text import counted, file_size, one_line
+from labsite.privacy.publication import Publication
+from labsite.render import wording
+
+_WIDTH = 96
+
+
+def check_json(publication: Publication, problems: Sequence[Problem]) -> JsonObject:
+    return {
+        "problems": [
+            {"file": p.file, "line": p.line, "cause": p.cause, "fix": p.fix, "severity": p.severity}
+            for p in problems
+        ],
+        "sessions": [
+            {"id": session.id, "title": session.title, "entries": len(session.cards)}
+            for session in publication.sessions
+        ],
+        "files": [
+            {"path": f.path, "size": f.size, "sha256": f.sha256, "retained": f.is_retained}
+            for f in publication.files
+        ],
+    }
+
+
+def check_lines(publication: Publication, problems: Sequence[Problem]) -> Iterator[str]:
+    yield f"{counted(len(publication.sessions), 'session')} would be published:"
+    for session in publication.sessions:
+        entries = counted(len(session.cards), "entry", "entries")
+        yield f"  {session.id}  {one_line(session.title)} ({entries})"
+    files = publication.files
+    if files:
+        yield f"\nWith {counted(len(files), 'file')}, {file_size(sum(f.size for f in files))}:"
+    for file in files:
+        version = " (the retained, cited version)" if file.is_retained else ""
+        yield f"  {file_size(file.size):>8}  {one_line(file.path)}{version}"
+    yield ""
+    yield from map(describe, sorted(problems, key=lambda problem: problem.fails_strict))
+    warnings = sum(problem.fails_strict for problem in problems)
+    tally = f"{counted(warnings, 'warning')}, {counted(len(problems) - warnings, 'note')}."
+    yield tally if problems else "No problems."
+
+
+def search_lines(reply: JsonObject) -> Iterator[str]:
+    for rank, hit in enumerate(reply["hits"], start=1):
+        source = hit["source"]
+        facts = (
+            hit["type"],
+            hit.get("evidenceStatus"),
+            hit.get("outcome") and wording.OUTCOMES[hit["outcome"]].lower(),
+            hit["recordStatus"] != "active" and hit["recordStatus"],
+            author_name(hit["author"]),
+            wording.day(hit["timestamp"]),
+        )
+        yield f"{rank:>2}. {one_line(hit['title'])}"
+        yield "    " + one_line(" · ".join(filter(None, facts)))
+        yield "    " + one_line(f"{source['sessionId']}/{source['entryId']}")
+        for paragraph in (hit["excerpt"], *(f"Caution: {text}" for text in hit["qualifiers"])):
+            yield from (f"    {line}" for line in textwrap.wrap(paragraph, _WIDTH))
+        yield ""
+    if reply["hits"]:
+        yield f"{len(reply['hits'])} of {counted(reply['totalMatches'], 'match', 'matches')}."
+    else:
+        yield "No match. That does not prove that the work never happened."

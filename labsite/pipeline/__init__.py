@@ -1,0 +1,1 @@
+"""Runs the steps in order: read, resolve, select, render, write."""

@@ -1,0 +1,57 @@
+"""Builds a site."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from labsite.model.problems import Problem
+from labsite.outputs.progress import Progress, no_progress
+from labsite.outputs.site.content import SiteContent
+from labsite.outputs.site.mkdocs_shell import build_site
+from labsite.pipeline.loading import Source, enforce, load_source
+from labsite.pipeline.staging import check_output, staged
+from labsite.render.urls import HOME_PAGE
+from labsite.search.index import update_index
+from labsite.search.records import records_by_session
+from labsite.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class BuildResult:
+    home_page: Path
+    sessions: int
+    entries: int
+    files: int
+    pdfs: int
+    problems: tuple[Problem, ...]
+
+
+def build(
+    settings: Settings, output: Path, *, strict: bool = False, progress: Progress = no_progress
+) -> BuildResult:
+    progress("Reading the notebook", 0, 1)
+    source = load_source(settings.source)
+    output = output.resolve()
+    check_output(output, source.layout.notebook)
+    publication = source.publish(settings)
+    enforce(source.notebook.problems, strict=strict)
+    content = SiteContent(
+        publication, pdf=settings.pdf, chromium=settings.chromium, progress=progress
+    )
+    with staged(output) as stage:
+        build_site(content, settings, stage)
+        problems = tuple(dict.fromkeys((*source.notebook.problems, *content.problems)))
+        enforce(problems, strict=strict)
+        progress("Indexing for search", 0, 1)
+        index_source(source)
+    return BuildResult(
+        home_page=output / HOME_PAGE,
+        sessions=len(publication.sessions),
+        entries=len(publication.cards),
+        files=len(publication.files),
+        pdfs=sum("pdf" in exports for exports in content.exports.values()),
+        problems=problems,
+    )
+
+
+def index_source(source: Source) -> None:
+    update_index(source.index_folder, records_by_session(source.notebook))

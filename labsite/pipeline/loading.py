@@ -1,0 +1,99 @@
+"""The first three steps: read, resolve and select."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from labsite.errors import CheckFailedError
+from labsite.model.digests import text_digest
+from labsite.model.health import Citation, Health, needing_review
+from labsite.model.notebook import Notebook, Session
+from labsite.model.problems import Problem, Severity
+from labsite.model.records import RecordKey
+from labsite.model.text import counted
+from labsite.model.threads import Thread, resolve_threads
+from labsite.privacy.publication import Publication
+from labsite.privacy.selection import publish
+from labsite.settings import Settings, cache_folder
+from labsite.sources.artifacts import LFS_POINTER, Sandbox
+from labsite.sources.kady.layout import Layout, locate
+from labsite.sources.kady.reader import read_notebook
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    layout: Layout
+    sandbox: Sandbox
+    notebook: Notebook
+
+    @property
+    def index_folder(self) -> Path:
+        location = self.layout.only_file or self.layout.notebook
+        return cache_folder() / "search" / text_digest(str(location))[:24]
+
+    def publish(self, settings: Settings) -> Publication:
+        project = self.notebook.project
+        site_name = str(settings.site_options.get("site_name", ""))
+        named = replace(project, name=settings.title or project.name or site_name or project.id)
+        return publish(replace(self.notebook, project=named), self.sandbox, settings.sessions)
+
+
+def load_source(path: Path) -> Source:
+    layout = locate(path)
+    reading = read_notebook(layout)
+    sandbox = Sandbox(layout.sandbox, reading.working_folders)
+    entries = [entry for session in reading.sessions for entry in session.entries]
+    threads = resolve_threads(entries)
+    citations = {entry.key: sandbox.citations(entry) for entry in entries if entry.artifacts}
+    notices = (n for session in reading.sessions for n in _notices(session, threads, citations))
+    notebook = Notebook(
+        project=reading.project,
+        sessions=reading.sessions,
+        threads=threads,
+        citations=citations,
+        needs_review=needing_review(citations, threads),
+        problems=tuple(dict.fromkeys((*reading.files.problems, *notices))),
+        scanned_files=reading.files.count,
+        scanned_bytes=reading.files.size,
+    )
+    return Source(layout, sandbox, notebook)
+
+
+def enforce(problems: Sequence[Problem], *, strict: bool) -> None:
+    if strict and (failures := sum(problem.fails_strict for problem in problems)):
+        message = f"strict mode found {counted(failures, 'problem')}, so nothing was written."
+        raise CheckFailedError(message, problems)
+
+
+def _notices(
+    session: Session,
+    threads: Mapping[RecordKey, Thread],
+    citations: Mapping[RecordKey, Iterable[Citation]],
+) -> Iterator[Problem]:
+    for entry in session.entries:
+        facts = [fact for cited in citations.get(entry.key, ()) if (fact := _file_fact(cited))]
+        facts += [
+            (f'the link to "{link.target.entry_id}" is unresolved', "It is shown as such.")
+            for link in threads.get(entry.key, Thread()).outgoing
+            if not link.resolved
+        ]
+        facts += [
+            (f'the result "{result.reference.tool_call_id}" is {result.status}', "It is not shown.")
+            for result in session.results.get(entry.key, ())
+            if result.card is None
+        ]
+        yield from (Problem(session.file, entry.line, *fact, Severity.NOTICE) for fact in facts)
+
+
+def _file_fact(citation: Citation) -> tuple[str, str] | None:
+    path, obstacle = citation.probe.path, citation.probe.obstacle
+    if obstacle == LFS_POINTER:
+        return f"{path} is a Git LFS pointer", "Run `git lfs pull` to get the file itself."
+    if obstacle:
+        return f"{path} is not published because {obstacle}", "Cite a plain file in the sandbox."
+    if citation.health is Health.MISSING:
+        return f"{path} was not found", "Restore the file to publish it."
+    if citation.health is Health.CHANGED:
+        shown = "The cited version is shown." if citation.retained else "Review the entry."
+        return f"{path} has changed since it was cited", shown
+    return None

@@ -1,0 +1,75 @@
+"""The MkDocs plugin: `mkdocs build` gives the same pages as `labsite build`."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
+
+from labsite.errors import LabsiteError
+from labsite.model.problems import Problem
+from labsite.model.text import displayable
+from labsite.outputs.site.content import SiteContent
+from labsite.outputs.site.mkdocs_shell import ShellPlugin
+from labsite.pipeline.building import index_source
+from labsite.pipeline.loading import load_source
+from labsite.pipeline.staging import refuse_if_holding
+from labsite.settings import parse_section
+
+_log = get_plugin_logger("labsite")
+
+
+class LabsitePlugin(ShellPlugin):
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[list[Any], list[Any]]:
+        try:
+            self._settings = parse_section(options, Path(config_file_path or "mkdocs.yml"))
+        except LabsiteError as error:
+            return [("settings", error)], []
+        return [], []
+
+    def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
+        settings = replace(self._settings, site_options={"site_name": config.site_name})
+        with _as_plugin_error():
+            self._source = load_source(settings.source)
+            refuse_if_holding(Path(config.site_dir), self._source.layout.notebook)
+            publication = self._source.publish(settings)
+        _report(self._source.notebook.problems)
+        self.content = SiteContent(publication, pdf=settings.pdf, chromium=settings.chromium)
+        return super().on_config(config)
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        with _as_plugin_error():
+            return super().on_files(files, config=config)
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        super().on_post_build(config=config)
+        index_source(self._source)
+        _report(self.content.problems)
+
+    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> LiveReloadServer:
+        layout = self._source.layout
+        server.watch(str(layout.only_file or layout.notebook))
+        return server
+
+
+def _report(problems: Iterable[Problem]) -> None:
+    # MkDocs' strict mode fails on warnings, so facts about the notebook are logged below that.
+    for problem in problems:
+        (_log.warning if problem.fails_strict else _log.info)(displayable(str(problem)))
+
+
+@contextmanager
+def _as_plugin_error() -> Iterator[None]:
+    try:
+        yield
+    except (LabsiteError, OSError) as error:
+        raise PluginError(f"labsite: {error}") from error
