@@ -1,16 +1,30 @@
-"""Writes plain text into Markdown so that it stays plain."""
+"""Writes plain text into Markdown so that it stays plain, with few backslashes."""
 
 import re
 
 from labsite.model.text import displayable, one_line
 
 _SPECIAL = re.compile(
-    r"[\\`*\[\]<$|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#>+=-]|#(?=#*$)|(?<=^\d)[.)](?= |$)"
+    r"[\\`*$]|<(?![\s\d=])|&(?=#?\w+;)"
+    r"|(?<![^\W_])_|_(?![^\W_])"  # An underscore inside a word is safe.
+    r"|^[#>+=-](?![\d.])|^>|#(?=#*$)"
 )
+_HARMLESS_BRACKETS = re.compile(r"\[[^\[\]]*\](?![(\[:])")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 
 
 def plain(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", one_line(text))
+    text = _SPECIAL.sub(r"\\\g<0>", one_line(text))
+    if text.count("~") > 1:
+        text = text.replace("~", r"\~")
+    if re.search(r"[\[\]]", _HARMLESS_BRACKETS.sub("", text)):
+        # "\[" would open a formula.
+        text = text.replace("[", "&#91;").replace("]", r"\]")
+    return _LIST_NUMBER.sub(r"\1\\\2", text)
+
+
+def table_cell(text: str) -> str:
+    return plain(text).replace("|", r"\|")
 
 
 def code_span(text: str) -> str:

@@ -113,8 +113,8 @@ def _value(value: Any, depth: int) -> Value:
         return Text({True: "Yes", False: "No"}[value] if isinstance(value, bool) else _text(value))
     if isinstance(value, dict):
         return _group(value, depth)
-    if all(isinstance(item, int | float) for item in value):
-        return Text("[" + ", ".join(map(_text, value)) + "]")
+    if _is_numbers(value):
+        return Text(_text(value))
     if len(value) == 1:
         return _value(value[0], depth + 1)
     return _table(value) or Items([_value(item, depth + 1) for item in value])
@@ -124,12 +124,15 @@ def _table(items: list[Any]) -> Table | None:
     if not all(isinstance(item, dict) for item in items):
         return None
     names = list(dict.fromkeys(name for item in items for name in item))
-    if not 0 < len(names) <= _MAX_COLUMNS:
+    if not names or min(len(names), len(items) + 1) > _MAX_COLUMNS:
         return None
     rows = [[_text(item.get(name, "")) for name in names] for item in items]
     if any(len(cell) > _MAX_CELL_LENGTH for row in rows for cell in row):
         return None
-    return Table(list(map(_label, names)), rows)
+    lines = [list(map(_label, names)), *rows]
+    if len(names) > _MAX_COLUMNS:  # A few items with many fields read better side by side.
+        lines = [list(line) for line in zip(*lines, strict=True)]
+    return Table(lines[0], lines[1:])
 
 
 def _label(name: str) -> str:
@@ -138,5 +141,11 @@ def _label(name: str) -> str:
     return re.sub(r"(?=[A-Z])", " ", name).capitalize()
 
 
+def _is_numbers(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, int | float) for item in value)
+
+
 def _text(value: Any) -> str:
+    if _is_numbers(value):
+        return "[" + ", ".join(map(stringify, value)) + "]"
     return value if isinstance(value, str) else stringify(value)

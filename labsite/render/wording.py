@@ -100,8 +100,8 @@ def file_state(attachment: Attachment) -> str:
         return attachment.obstacle if attachment.file else f"not published: {attachment.obstacle}"
     notes = []
     if attachment.health is Health.CHANGED:
-        version = "cited" if attachment.current else "current"
-        notes.append(f"changed since cited; this is the {version} version")
+        version = "cited" if attachment.current else "new"
+        notes.append(f"changed; this is the {version} version")
     if attachment.health is Health.UNVERIFIED:
         notes.append("unverified")
     if attachment.file and attachment.file.redacted:

@@ -75,7 +75,8 @@ class _Writer:
         entry = card.entry
         title = f"~~{plain(entry.title)}~~" if card.superseded_by else plain(entry.title)
         yield _anchor(card.key)
-        yield self._heading(1, f"{plain(wording.type_label(entry))}: {title}")
+        label = plain(wording.type_label(entry))
+        yield self._heading(1, title if title == label else f"{label}: {title}")
         yield _dotted(
             f"**{plain(author_name(entry.role))}**",
             wording.day_and_time(entry.timestamp),
@@ -92,7 +93,9 @@ class _Writer:
             yield wording.RESULT_NOTES[result.status]
         yield from self._files(card)
         yield from _titled("Details", field_blocks(fields.entry_facts(entry)))
-        yield from _titled("Proposed, not performed", field_blocks(fields.drafts(entry)))
+        yield from _titled(
+            "Draft or proposal, not a record of work", field_blocks(fields.drafts(entry))
+        )
         yield from _titled("Other fields", field_blocks(fields.other_fields(entry)))
         yield from _titled("Links", [_list(map(self._link, card.links))])
         if card.plan:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from textwrap import indent
 
-from labsite.markup.escaping import plain
+from labsite.markup.escaping import plain, table_cell
 from labsite.render.fields import Group, Items, Table, Text, Value
 
 
@@ -22,8 +22,8 @@ def _block(value: Value) -> str:
         case Group(members):
             return "\n".join(_member(label, member) for label, member in members)
         case Table(header, rows):
-            lines = [list(map(plain, header)), ["---"] * len(header)]
-            lines += [list(map(plain, row)) for row in rows]
+            lines = [list(map(table_cell, header)), ["---"] * len(header)]
+            lines += [list(map(table_cell, row)) for row in rows]
             return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 

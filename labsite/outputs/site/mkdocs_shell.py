@@ -48,6 +48,8 @@ class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
         for file in list(files):
             if self._is_unwanted(file, config):
                 files.remove(file)
+            elif file.src_dir in config.theme.dirs:
+                file.inclusion = InclusionLevel.INCLUDED  # Whatever `exclude_docs` matches.
             elif file.inclusion.is_excluded():
                 continue
             elif file.dest_uri == HOME_PAGE:
