@@ -10,6 +10,7 @@ from labsite.model.records import Entry, JsonObject
 
 _MAX_DEPTH = 5
 _MAX_COLUMNS = 6
+_MAX_INLINE_FIELDS = 2
 _MAX_CELL_LENGTH = 60
 _CAMEL_CASE = re.compile(r"[a-z]+(?:[A-Z][a-z]+)*")
 _LABELS = {
@@ -109,12 +110,16 @@ def _group(members: JsonObject, depth: int = 0) -> Group:
 
 
 def _value(value: Any, depth: int) -> Value:
-    if not value or not isinstance(value, dict | list) or depth > _MAX_DEPTH:
-        return Text({True: "Yes", False: "No"}[value] if isinstance(value, bool) else _text(value))
-    if isinstance(value, dict):
-        return _group(value, depth)
-    if _is_numbers(value):
+    if isinstance(value, bool):
+        return Text("Yes" if value else "No")
+    if value in ([], {}):
+        return Text("None")
+    if not isinstance(value, dict | list) or _is_numbers(value) or depth > _MAX_DEPTH:
         return Text(_text(value))
+    if isinstance(value, dict):
+        if len(value) <= _MAX_INLINE_FIELDS and all(isinstance(v, str) for v in value.values()):
+            return Text("; ".join(f"{_label(name)}: {text}" for name, text in value.items()))
+        return _group(value, depth)
     if len(value) == 1:
         return _value(value[0], depth + 1)
     return _table(value) or Items([_value(item, depth + 1) for item in value])

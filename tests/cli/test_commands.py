@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from support.notebooks import entry, jsonl
+
+
+@pytest.fixture
+def damaged(sandbox):
+    sandbox.file(".kady/notebook/s.jsonl", jsonl([entry("a", title="细胞 \ud83d")]) + "not json\n")
+    return sandbox.path
+
+
+def test_a_build_warns_and_ends_with_what_to_open(damaged, cli, tmp_path):
+    done = cli("build", damaged, "--no-pdf")
+    assert done.returncode == 0
+    assert "s.jsonl:2: the row is not valid JSON" in done.stderr
+    summary, last = done.stdout.splitlines()
+    assert "1 session" in summary
+    assert last == f"Open {tmp_path / 'site' / 'index.html'}"
+
+
+@pytest.mark.parametrize("command", [("build", "--no-pdf"), ("export", "-o", "a.md"), ("check",)])
+def test_strict_fails_on_damage_and_writes_nothing(damaged, cli, tmp_path, command):
+    done = cli(*command, damaged, "--strict")
+    assert (done.returncode, "s.jsonl:2" in done.stdout + done.stderr) == (1, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["study"]
+
+
+def test_facts_about_the_notebook_do_not_fail_strict(sandbox, cli):
+    sandbox.session("s", entry("a", artifacts=["gone.csv"], relatesTo="nowhere"))
+    done = cli("build", sandbox.path, "--no-pdf", "--strict")
+    assert (done.returncode, done.stderr.count("note: ")) == (0, 2)
+
+
+def test_check_lists_problems_and_what_would_be_published(damaged, sandbox, cli):
+    sandbox.file("broken.png", "not a picture")
+    sandbox.session("t", entry("b", artifacts=["broken.png"], body="x" * 200_000))
+    done = cli("check", damaged, "--json")
+    report = json.loads(done.stdout)
+    assert done.returncode == 0
+    assert [(p["severity"], p["line"]) for p in report["problems"]] == [
+        ("damage", 2),
+        ("notice", None),
+        ("notice", 1),
+    ]
+    assert [session["id"] for session in report["sessions"]] == ["s", "t"]
+    assert [file["path"] for file in report["files"]] == ["broken.png"]
+
+
+@pytest.mark.parametrize("command", [("build",), ("check",), ("search", ".", "x")])
+def test_a_folder_with_no_notebook_says_what_was_looked_for(cli, command):
+    done = cli(*command)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert all(part in done.stderr for part in (".kady", "notebook", "*.jsonl"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (("export", "-o", "a.docx"), "--format"),
+        (("export", "-o", "study"), "--format"),
+        (("export", "-o", "study", "--format", "md"), "not a file"),
+        (("export", "-o", "study/sandbox/.kady/notebook/s.jsonl", "--format", "md"), "part of"),
+        (("build", "--session", "typo"), "labsite check"),
+        (("build", "--sess", "s"), "unrecognized"),
+        (("build", "-f", "nowhere.yml"), "nowhere.yml"),
+        (("search",), "give a query"),
+        (("search", "x", "--limit", "13"), "1 to 12"),
+        (("search", "x" * 501), "500 characters"),
+    ],
+)
+def test_a_wrong_call_says_how_to_mend_it(damaged, cli, arguments, advice):
+    done = cli(arguments[0], damaged, *arguments[1:])
+    assert (done.returncode, advice in done.stderr) == (2, True)
+
+
+def test_search_prints_any_title_on_any_console(damaged, cli):
+    done = cli("search", damaged, "细胞", env={"PYTHONIOENCODING": "cp1252"})
+    assert " 1. 细胞 \ufffd" in done.stdout
+    assert "1 of 1 match" in done.stdout
+    assert "does not prove" in cli("search", damaged, "zebra").stdout

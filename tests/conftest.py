@@ -1,0 +1,83 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+from support.notebooks import PROJECT, SandboxBuilder
+
+import labsite
+from labsite.outputs.pdf.chromium import launch
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_home(tmp_path_factory):
+    """Away from the user's cache, and from this project's own mkdocs.yml."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LABSITE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("LABSITE_DEBUG", raising=False)
+        patch.chdir(tmp_path_factory.mktemp("cwd"))
+        yield
+
+
+@pytest.fixture
+def sandbox(tmp_path):
+    return SandboxBuilder(tmp_path / "study" / "sandbox")
+
+
+@pytest.fixture
+def build(sandbox, tmp_path):
+    def build_site(pdf=False, **options):
+        labsite.build(sandbox.path, tmp_path / "site", pdf=pdf, **options)
+        return tmp_path / "site"
+
+    return build_site
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def run(*arguments, cwd=tmp_path, env=(), module="labsite"):
+        done = subprocess.run(
+            [sys.executable, "-m", module, *map(str, arguments)],
+            cwd=cwd,
+            env=os.environ | dict(env),
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert "Traceback" not in done.stderr
+        assert "fault of its own" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample_site(tmp_path_factory, away_from_home):
+    site = tmp_path_factory.mktemp("sample") / "site"
+    labsite.build(PROJECT / "sample_sandbox", site, strict=True)
+    return site
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = PROJECT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the shared data is not beside the project")
+    return folder
+
+
+@pytest.fixture
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)[0]

@@ -1,0 +1,51 @@
+import pytest
+
+from labsite.privacy.local_paths import LocalPaths
+
+PATHS = LocalPaths(["/scratch/u17/work", "D:/agent/work"], ["/lab/people/u17"])
+
+
+@pytest.mark.parametrize(
+    ("written", "published"),
+    [
+        ("`/Users/u17/kady/projects/p/sandbox/data/a.csv`", "`data/a.csv`"),
+        ("cd /home/u17/kady/projects/p/sandbox && ls", "cd . && ls"),
+        ("~/kady/projects/p/sandbox/a.csv", "a.csv"),
+        ("![x](file:///scratch/u17/work/a.png)", "![x](a.png)"),
+        ("In /scratch/u17/work.", "In .."),
+        ("ls /scratch/u17/work/ now", "ls ./ now"),
+        ("D:\\agent\\work\\a.csv", "a.csv"),
+        ("C:\\Users\\U 17\\kady\\projects\\p\\sandbox\\a.csv", "a.csv"),
+        ("/home/u17/.cache and /Users/u.17.", "~/.cache and ~."),
+        ("'C:\\\\Users\\\\u17\\\\R'", "'~\\\\R'"),
+        ("c:/users/U 17/R", "~/R"),
+        ("/mnt/c/Users/u17/a", "~/a"),
+        ("PATH=/usr/bin:/home/u17/bin", "PATH=/usr/bin:~/bin"),
+        ("gcc -I/home/u17/include", "gcc -I~/include"),
+        ("line\\n/home/u17/a \x1b[32m/home/u17/b", "line\\n~/a \x1b[32m~/b"),
+        ("保存到/home/u17/a", "保存到~/a"),
+        ("/root/.local and /lab/people/u17/R", "~/.local and ~/R"),
+    ],
+)
+def test_local_paths_are_removed(written, published):
+    assert PATHS.remove(written) == published
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "https://example.org/home/page and https://example.org/Users/list",
+        "https://example.org/projects/p/sandbox/a",
+        "https://example.org:8080/home/page",
+        "data/home/ranges.csv, work/home/school and shoot/root/leaf",
+        "/scratch/u17/workshop/a.csv",
+        "/usr/local/lib and /homework/a",
+    ],
+)
+def test_other_text_is_left_alone(text):
+    assert PATHS.remove(text) == text
+
+
+def test_keys_that_become_one_keep_both_values():
+    cleaned = PATHS.remove_from_json({"/home/a/x": 1, "/home/b/x": 2})
+    assert sorted(cleaned.values()) == [1, 2]

@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.notebooks import cases
+from support.outputs import soup, words
+
+from labsite.model.records import Annotation
+from labsite.privacy.publication import Prose
+from labsite.render.view import View
+
+OWNER = Annotation("c", "comment", "", "", "", None, {}, 7)
+PIECES = [
+    *("<div>", "</div>", "</article>", "<table>", "</table>", "<td>", "</td>", "<b>", "</b>"),
+    *("<a href='javascript:x'>", "</a>", "<script>", "<!--", "<img src=//x onerror=x>", "[", "]"),
+    *("(http://x)", "![", "`", "```", "$", "$$", "\\(", "\\[", "\\]", "*", "|", "-", "> ", "# "),
+    *("\n", "\n\n", " ", "x", "[^1]", ":", "\ud83d", "\0", "\ufdd00\ufdd0"),
+]
+MORE_CASES = [
+    {"name": "math that touches a word", "body": "CO$_2$ at 5 $\\mu$m", "present": ["math ~ math"]},
+    {"name": "shell variables", "body": "$HOME/$USER", "text": ["$HOME/$USER"]},
+    {"name": "price range", "body": "$5-$10", "text": ["$5-$10"]},
+    {"name": "escaped citation", "body": "As in \\[12\\].", "text": ["As in [12]."]},
+    {
+        "name": "list-like line in math",
+        "body": "$$\na\n+ b\n$$",
+        "present": ["math"],
+        "absent": ["li"],
+    },
+    {"name": "powers", "body": "2**10 and 3**4", "text": ["2**10 and 3**4"]},
+    {"name": "file names", "body": "Run run.py on a@b.io", "absent": ["a"]},
+    {"name": "bare address", "body": "See https://example.org/a.", "present": ["a[href$='/a']"]},
+    {"name": "tag as placeholder", "body": "out/<b>/<table>.csv", "text": ["out/<b>/<table>.csv"]},
+    {"name": "extra cells", "body": "|a|b|\n|-|-|\n|1|P(x|y)|", "text": ["P(x|y)"]},
+    {"name": "uncited footnote", "body": "A.[^1]\n\n[^1]: One\n[^2]: Two", "text": ["One", "Two"]},
+    {"name": "colour codes", "body": "\x1b[31mfailed\x1b[0m", "text": ["failed"]},
+    {
+        "name": "details around Markdown",
+        "body": "<details><summary>More</summary>\n\n- $x^2$\n\n</details>",
+        "present": ["details summary", "details li math"],
+    },
+    {
+        "name": "attributes",
+        "body": '<p style="color:red" id="x">a</p>',
+        "absent": ["[style], [id]"],
+    },
+]
+
+
+def render(body):
+    view = View((), {}, "")
+    return view.prose(Prose(body), "s", OWNER), view.problems
+
+
+@pytest.mark.parametrize("case", [*cases("markdown"), *MORE_CASES], ids=lambda case: case["name"])
+def test_bodies_render_as_agents_mean_them(case):
+    html = soup(render(case["body"])[0])
+    assert [text for text in case.get("text", ()) if text not in words(html)] == []
+    assert [selector for selector in case.get("present", ()) if not html.select(selector)] == []
+    assert [selector for selector in case.get("absent", ()) if html.select(selector)] == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x " * 70_000 + "END",
+        "".join("  " * depth + "- x\n" for depth in range(30)) + "\nEND",
+        "|a" * 300 + "\n" + "|-" * 300 + "\n" + "x\n" * 300 + "END",
+        "[a] END\n\n[a]: http://x/" + "y" * 3000,
+        "$" + "{" * 900 + "END" + "}" * 900 + "$",
+        "$" + "\\hat" * 400 + " END$",
+        "$\\def\\a{{{{{{{{{{{{\\a}}}}}}}}}}}}\\a END$",
+        "```r\n'" + "x" * 600 + "END\n```",
+    ],
+    ids=["long", "deep", "cells", "reference", "braces", "commands", "macro", "code"],
+)
+def test_past_a_limit_text_is_plain_and_whole(body):
+    html, (problem,) = render(body)
+    assert "END" in html
+    assert (problem.line, "plain text" in problem.cause) == (7, True)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_a_body_stays_in_its_card_and_runs_nothing(body):
+    html = render(body)[0]
+    page = soup(f"<div id='card'>{html}<hr id='inside'></div><hr id='after'>".encode())
+    assert page.find(id="inside").parent is page.find(id="card")
+    assert page.find(id="after").parent is page
+    assert not page.select("script, [onerror], img, a[href^=javascript]")

@@ -1,0 +1,57 @@
+import io
+
+import pytest
+from PIL import Image
+from support.notebooks import entry, png
+
+from labsite.render.pictures import PictureError, make_picture
+
+
+def picture_of(sandbox, name, data):
+    sandbox.file(name, data)
+    sandbox.session("s", entry("a", artifacts=[name]))
+    return make_picture(sandbox.publish().files[0])
+
+
+def saved(image, kind):
+    encoded = io.BytesIO()
+    image.save(encoded, kind)
+    return encoded.getvalue()
+
+
+def test_a_light_image_is_shown_as_it_is(sandbox):
+    picture, data = picture_of(sandbox, "a.png", png())
+    assert (picture.path, data) == ("artifacts/a.png", png())
+
+
+def test_a_large_image_is_downscaled(sandbox):
+    picture, data = picture_of(sandbox, "a.png", png(size=(6400, 3200)))
+    assert (picture.width, picture.height) == Image.open(io.BytesIO(data)).size == (1600, 800)
+
+
+def test_a_16_bit_tiff_keeps_its_contrast(sandbox):
+    image = Image.new("I;16", (2, 1), 1000)
+    image.putpixel((1, 0), 1400)
+    shown = Image.open(io.BytesIO(picture_of(sandbox, "a.tif", saved(image, "TIFF"))[1]))
+    assert shown.convert("L").getextrema() == (0, 255)
+
+
+def test_a_pdf_shows_its_first_page(sandbox):
+    _, data = picture_of(sandbox, "a.pdf", saved(Image.new("RGB", (80, 40), "red"), "PDF"))
+    red, green, _ = Image.open(io.BytesIO(data)).getpixel((800, 400))
+    assert red > 240 > 20 > green
+
+
+@pytest.mark.parametrize(
+    ("attributes", "size"),
+    [('width="72pt" height="1in"', (96, 96)), ('viewBox="0 0 30 20"', (30, 20))],
+)
+def test_an_svg_keeps_its_size(sandbox, attributes, size):
+    picture, _ = picture_of(sandbox, "a.svg", f"<svg {attributes}></svg>")
+    assert (picture.width, picture.height) == size
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.pdf", "a.svg", "a.tif"])
+def test_a_damaged_figure_has_no_picture(sandbox, name):
+    with pytest.raises(PictureError, match="damaged"):
+        picture_of(sandbox, name, png()[:60])

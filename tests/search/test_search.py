@@ -1,0 +1,86 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.notebooks import annotation, cases, deviation, entry, freeze
+from whoosh import index
+
+from labsite.pipeline.loading import load_source
+from labsite.search.recall import recall
+from labsite.search.request import Request
+
+CASES = cases("search")
+
+
+def hits(sandbox, query="", **filters):
+    source = load_source(sandbox.path)
+    reply = recall(source.notebook, source.index_folder, Request(query, **filters))
+    return [hit["source"].get("eventId", hit["source"]["entryId"]) for hit in reply["hits"]]
+
+
+@pytest.mark.parametrize(("query", "first"), CASES["first_hit"].items())
+def test_scientists_words(sandbox, query, first):
+    sandbox.session("s", *(entry(name, title=title) for name, title in CASES["titles"].items()))
+    assert hits(sandbox, query)[0] == first
+
+
+def test_notes_and_plans_are_searched_and_filters_apply(sandbox):
+    sandbox.session(
+        "s",
+        entry("h", "hypothesis", body="zebra"),
+        entry("old", at=1, code={"source": "zebra"}, outcome="null"),
+        entry("new", at=2, supersedes="old", scope="zebra"),
+    )
+    sandbox.annotations(
+        "s",
+        annotation("n", "note", body="zebra"),
+        annotation("c", "comment", entryId="h", body="yak"),
+    )
+    sandbox.journal("s", "h", freeze(1, qc="zebra"), freeze(2), deviation("v2", reason="zebra"))
+    assert set(hits(sandbox, "zebras")) == {"h", "old", "new", "n", "v1", "v3"}
+    assert set(hits(sandbox, "zebra", include_superseded=False)) == {"h", "new", "n", "v3"}
+    assert hits(sandbox, "zebra", outcome="null") == ["old"]
+    assert hits(sandbox, type="observation") == ["new", "old"]
+    assert hits(sandbox, "yak") == []
+
+
+def test_the_build_makes_the_index_outside_the_site(sandbox, build):
+    sandbox.session("s", entry("a"), entry("b"))
+    site = build()
+    assert index.open_dir(str(load_source(sandbox.path).index_folder / "whoosh")).doc_count() == 2
+    assert not list(site.rglob("*.toc"))
+
+
+def test_results_follow_the_files(sandbox):
+    first = sandbox.session("s", entry("a", body="zebra"))
+    assert hits(sandbox, "zebra") == ["a"]
+    sandbox.session("t", entry("b", body="zebra"))
+    first.unlink()
+    assert hits(sandbox, "zebra") == ["b"]
+    sandbox.session("t", entry("c", body="yak"), entry("b", body="zebra"))
+    assert (hits(sandbox, "zebra"), hits(sandbox, "yak")) == (["b"], ["c"])
+
+
+def test_a_damaged_or_unwritable_cache_changes_nothing(sandbox, monkeypatch):
+    log = sandbox.session("s", entry("a", body="zebra"))
+    hits(sandbox, "zebra")
+    for path in (load_source(sandbox.path).index_folder / "whoosh").iterdir():
+        path.write_bytes(b"damaged")
+    assert hits(sandbox, "zebra") == ["a"]
+    monkeypatch.setenv("LABSITE_CACHE_DIR", str(log))
+    assert hits(sandbox, "zebra") == ["a"]
+
+
+def test_several_processes_can_search_at_once(sandbox, cli):
+    sandbox.session("s", *(entry(f"e{number}", body="zebra") for number in range(50)))
+    with ThreadPoolExecutor() as pool:
+        runs = pool.map(lambda _: cli("search", sandbox.path, "--json", "zebra"), range(3))
+    assert [json.loads(run.stdout)["totalMatches"] for run in runs] == [50] * 3
+
+
+@given(st.text(st.characters(), min_size=1, max_size=20))
+def test_no_query_is_an_error(sandbox, query):
+    sandbox.session("s", entry("a", body="zebra"))
+    assert hits(sandbox, f"{query} zebra") == ["a"]

@@ -1,0 +1,111 @@
+import pytest
+from support.notebooks import entry
+from support.outputs import all_broken_links, folder_files, manifest, soup
+
+from labsite.errors import LabsiteError
+from labsite.settings import find_settings
+
+HOOKED = """\
+site_name: Theirs
+hooks: [hook.py]
+extra:
+  x: !!python/object/apply:os.mkdir [ran]
+plugins:
+  - labsite:
+      sessions: [s]
+      chromium: ./hook.py
+"""
+
+
+@pytest.fixture(autouse=True)
+def two_sessions(sandbox):
+    sandbox.session("s", entry("a"))
+    sandbox.session("t", entry("b", at=1))
+
+
+def configure(folder, section, rest=""):
+    text = (
+        f"site_name: My lab\n{rest}plugins:\n  - labsite:\n      source: study\n      {section}\n"
+    )
+    (folder / "mkdocs.yml").write_text(text)
+
+
+def built_sessions(site):
+    return [session["id"] for session in manifest(site)["sessions"]]
+
+
+def test_settings_come_from_the_current_folder_and_flags_override_them(cli, tmp_path):
+    configure(tmp_path, "sessions: [s]")
+    assert "Using the settings in mkdocs.yml" in cli("build", "--no-pdf").stderr
+    assert built_sessions(tmp_path / "site") == ["s"]
+    cli("build", "--no-pdf", "--session", "t")
+    assert built_sessions(tmp_path / "site") == ["t"]
+
+
+@pytest.mark.parametrize("from_inside", [False, True])
+def test_nothing_in_a_sources_own_file_runs(sandbox, cli, tmp_path, from_inside):
+    sandbox.file("mkdocs.yml", HOOKED)
+    sandbox.file("hook.py", "import os; os.mkdir('ran')")
+    source = () if from_inside else (sandbox.path,)
+    done = cli(
+        "build", *source, "-o", tmp_path / "site", cwd=sandbox.path if from_inside else tmp_path
+    )
+    assert built_sessions(tmp_path / "site") == ["s"]
+    assert not list(tmp_path.rglob("ran"))
+    assert all(name in done.stderr for name in ("hooks", "chromium", "-f"))
+
+
+def test_a_file_named_with_f_is_trusted(sandbox, cli, tmp_path):
+    sandbox.file("mkdocs.yml", "hooks: [hook.py]\nplugins: [labsite]\n")
+    sandbox.file("hook.py", "import os; os.mkdir('ran')")
+    assert cli("build", "--no-pdf", "-f", sandbox.path / "mkdocs.yml").returncode == 0
+    assert (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("section", "message"),
+    [
+        ("session: [s]", r'mkdocs.yml:5: .*Did you mean "sessions"'),
+        ("sessions: s", "mkdocs.yml:5: .*a list"),
+        ("sessions: []", "mkdocs.yml:5: .*empty"),
+        ("title: [", r"mkdocs.yml:\d: this is not valid YAML"),
+    ],
+)
+def test_a_wrong_setting_names_its_line(tmp_path, section, message):
+    configure(tmp_path, section)
+    with pytest.raises(LabsiteError, match=message):
+        find_settings(None, tmp_path / "mkdocs.yml")
+
+
+def test_inherited_settings_and_environment_variables_apply(tmp_path, monkeypatch):
+    (tmp_path / "base.yml").write_text("plugins:\n  labsite:\n    sessions: [s]\n")
+    (tmp_path / "mkdocs.yml").write_text(
+        "INHERIT: base.yml\nplugins:\n  labsite:\n    title: !ENV T\n"
+    )
+    monkeypatch.setenv("T", "From CI")
+    settings = find_settings(None, tmp_path / "mkdocs.yml")
+    assert (settings.sessions, settings.title) == (("s",), "From CI")
+
+
+@pytest.mark.parametrize("theme", ["", "theme: labsite\n", "theme: material\n"])
+def test_own_pages_appear_and_mkdocs_gives_the_same_site(cli, tmp_path, theme):
+    configure(tmp_path, "pdf: false", theme)
+    (tmp_path / "docs" / "lab").mkdir(parents=True)
+    (tmp_path / "docs" / "index.md").write_text("# Welcome\n\n[Protocols](lab/protocols.md)")
+    (tmp_path / "docs" / "lab" / "protocols.md").write_text("# Protocols\n\n[Back](../index.md)")
+    assert cli("build").returncode == 0
+    assert cli("build", "--strict", "-d", "by-mkdocs", module="mkdocs").returncode == 0
+    site = folder_files(tmp_path / "site")
+    assert site == folder_files(tmp_path / "by-mkdocs")
+    assert [a.text for a in soup(site["index.html"]).select(".masthead__pages a")] == [
+        "Welcome",
+        "Protocols",
+    ]
+    assert all_broken_links(tmp_path / "site") == []
+
+
+def test_mkdocs_reports_a_missing_notebook(cli, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "mkdocs.yml").write_text("site_name: x\nplugins: [labsite]\n")
+    done = cli("build", module="mkdocs")
+    assert (done.returncode, "no notebook" in done.stderr) == (1, True)

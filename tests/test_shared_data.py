@@ -1,0 +1,64 @@
+"""Real and deliberately awkward notebooks, which are kept beside the project, not in it."""
+
+import pytest
+from support.outputs import (
+    all_broken_links,
+    card,
+    everything_in,
+    export_of,
+    folder_files,
+    manifest,
+    pdf_text,
+    record,
+    words,
+    zip_files,
+)
+
+import labsite
+
+
+@pytest.fixture(scope="module")
+def awkward(shared_data, tmp_path_factory):
+    return labsite.build(
+        shared_data / "awkward", tmp_path_factory.mktemp("awkward")
+    ).home_page.parent
+
+
+def test_awkward_loses_and_leaks_nothing(awkward):
+    rows = [r["source"] for r in manifest(awkward)["records"] if r["source"]["kind"] == "notebook"]
+    assert len(rows) == 8 + 6 + 4 + 24
+    damaged = sorted(row["entryId"] for row in rows if row["sessionId"] == "damaged")
+    assert damaged == ["ok1", "ok1", "ok2", "ok3", "ok4", "ok5"]
+    published = everything_in(awkward)
+    assert "-CANARY" not in published
+    assert "Users/example" not in published
+    assert all_broken_links(awkward) == []
+
+
+def test_awkward_is_resolved(awkward):
+    hypothesis = record(awkward, "complete", "toolu_01Hyp")
+    assert [hypothesis[k] for k in ("status", "evidenceStatus", "needsReview")] == [
+        "supported",
+        "mixed",
+        True,
+    ]
+    assert len(card(awkward, "files", "spellings").select(".chip")) == 1
+    assert "Git LFS pointer" in words(card(awkward, "files", "kinds"))
+    assert "outside the sandbox" in words(card(awkward, "files", "refused"))
+
+
+def test_awkward_files_are_all_in_the_site_and_the_zip(awkward, shared_data):
+    originals = set(folder_files(shared_data / "awkward/sandbox/out").values())
+    assert originals <= set(folder_files(awkward).values())
+    assert originals <= set(zip_files(export_of(awkward, "files", "zip")).values())
+
+
+def test_awkward_prints_its_long_lines_and_wide_table(awkward):
+    text = pdf_text(export_of(awkward, "markdown", "pdf"))
+    assert all(part in text for part in ("ENDOFSEQ", "ENDOFLINE", "119.24", "细胞"))
+
+
+def test_field_logs_build_without_a_problem(shared_data, tmp_path):
+    result = labsite.build(shared_data / "field-logs", tmp_path, strict=True)
+    assert (result.entries, result.pdfs, result.problems) == (84, 4, ())
+    assert all_broken_links(tmp_path) == []
