@@ -19,7 +19,7 @@ from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.mkdocs_shell import ShellPlugin
 from labsite.pipeline.building import index_source
 from labsite.pipeline.loading import load_source
-from labsite.pipeline.staging import refuse_if_holding
+from labsite.pipeline.staging import refuse_overlap
 from labsite.settings import parse_section
 
 _log = get_plugin_logger("labsite")
@@ -39,9 +39,9 @@ class LabsitePlugin(ShellPlugin):
         settings = replace(self._settings, site_options={"site_name": config.site_name})
         with _as_plugin_error():
             self._source = load_source(settings.source)
-            refuse_if_holding(Path(config.site_dir), self._source.layout.notebook)
-            publication = self._source.publish(settings)
-        _report(self._source.notebook.problems)
+            refuse_overlap(Path(config.site_dir).resolve(), self._source.layout)
+            publication, problems = self._source.publish(settings)
+        _report(problems)
         self.content = SiteContent(publication, pdf=settings.pdf, chromium=settings.chromium)
         return super().on_config(config)
 

@@ -22,8 +22,8 @@ SETTING_TYPES: dict[str, tuple[type, str]] = {
 }
 
 # MkDocs options that are only data: they run no code and read nothing outside the folder.
-_PASSIVE_OPTIONS = ("site_name", "site_url", "site_description", "nav", "exclude_docs")
-_HARMLESS_OPTIONS = (*_PASSIVE_OPTIONS, "docs_dir", "site_dir", "theme", "plugins")
+_PASSIVE_OPTIONS = ("site_name", "site_url", "site_description", "copyright", "nav", "exclude_docs")
+_HARMLESS_OPTIONS = (*_PASSIVE_OPTIONS, "docs_dir", "site_dir", "plugins")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +51,24 @@ def find_settings(source: Path | None, file: Path | None = None) -> Settings:
     settings = _read(file, trusted=True) if file else _in_current_folder(source)
     if file and not settings:
         settings = Settings(source=file.parent, file=file, file_is_trusted=True)
-    if source and not settings:
-        theirs = _read(_file_in(source), trusted=False) if _file_in(source).is_file() else None
-        settings = theirs and replace(theirs, site_options={})
-    settings = settings or Settings()
-    return replace(settings, source=source) if source else settings
+    if settings:
+        return replace(settings, source=source or settings.source)
+    return _in_source(source or Path()) or Settings(source=source or Path())
+
+
+def _in_source(source: Path) -> Settings | None:
+    """However a notebook is named, its settings must be found: they may keep sessions private."""
+    folder = source.resolve()
+    if ".kady" in folder.parts[-3:]:
+        folder = next(path for path in (folder, *folder.parents) if path.name == ".kady").parent
+    folders = [folder, folder / "sandbox", *([folder.parent] if folder.name == "sandbox" else [])]
+    for file in filter(Path.is_file, map(_file_in, folders)):
+        if settings := _read(file, trusted=False):
+            inside = source.is_dir() and settings.source.resolve().is_relative_to(source.resolve())
+            ignored = (*settings.ignored, *settings.site_options)
+            chosen = settings.source if inside else source
+            return replace(settings, source=chosen, site_options={}, ignored=ignored)
+    return None
 
 
 def _in_current_folder(source: Path | None) -> Settings | None:
@@ -93,13 +106,18 @@ def parse_section(section: Mapping[str, Any], file: Path) -> Settings:
         raise LabsiteError(f'{place}: "sessions" is empty. Remove it to publish every session.')
     chromium = section.get("chromium", "")
     return Settings(
-        source=file.parent / Path(section.get("source", ".")).expanduser(),
+        source=_beside(file, section.get("source", ".")),
         title=section.get("title", ""),
         sessions=tuple(section.get("sessions", ())),
         pdf=section.get("pdf", True),
-        chromium=str(file.parent / Path(chromium).expanduser()) if "/" in chromium else chromium,
+        chromium=str(_beside(file, chromium)) if "/" in chromium else chromium,
         file=file,
     )
+
+
+def _beside(file: Path, path: str) -> Path:
+    # Path.expanduser() raises where this leaves an unknown ~name as it is.
+    return file.parent / os.path.expanduser(path)  # noqa: PTH111
 
 
 def plugin_sections(plugins: Any) -> dict[str, Any]:
@@ -114,6 +132,14 @@ def _read(file: Path, *, trusted: bool) -> Settings | None:
     """None if the file has no labsite section."""
     options = _load(file, trusted=trusted)
     plugins = plugin_sections(options.get("plugins"))
+    for name in (*plugins, *options):
+        if (name in SETTING_TYPES and "labsite" in plugins) or (
+            name == "labsite" and name in options
+        ):
+            raise LabsiteError(
+                f'{_place(file, name)}: "{name}" is in the wrong place. Indent settings like this:'
+                "\nplugins:\n  - labsite:\n      title: My project"
+            )
     if "labsite" not in plugins:
         return None
     section = plugins["labsite"] or {}
@@ -128,6 +154,8 @@ def _read(file: Path, *, trusted: bool) -> Settings | None:
     docs = (file.parent / str(options.get("docs_dir", "docs"))).resolve()
     if docs.is_dir() and docs.is_relative_to(file.parent.resolve()):
         site_options["docs_dir"] = str(docs)
+    if options.get("theme") in ("labsite", {"name": "labsite"}):
+        del options["theme"]
     ignored = [str(name) for name in options if name not in _HARMLESS_OPTIONS]
     ignored += [f"the plugin {name}" for name in plugins if name != "labsite"]
     ignored += ["chromium"] if "chromium" in section else []
@@ -146,10 +174,10 @@ def _load(file: Path, *, trusted: bool, children: tuple[Path, ...] = ()) -> dict
         options = yaml.load(file.read_bytes(), Loader) or {}
     except OSError as error:
         raise LabsiteError(f"{file} can't be read: {error.strerror}. Check the path.") from error
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{file}:{mark.line + 1}" if mark else file
-        cause = getattr(error, "problem", None) or getattr(error, "reason", "")
+        cause = getattr(error, "problem", None) or getattr(error, "reason", error)
         raise LabsiteError(f"{place}: this is not valid YAML ({cause}). Correct it.") from error
     if not isinstance(options, dict):
         raise LabsiteError(f"{file}:1: expected `name: value` lines, such as `site_name: My lab`.")

@@ -22,6 +22,10 @@ def test_the_sample_shows_one_of_everything_and_stays_small(sample_site):
 
 def test_the_samples_site_has_no_broken_link_and_no_local_path(sample_site):
     assert all_broken_links(sample_site) == []
+    assert {path.name for path in sample_site.iterdir() if path.is_file()} == {
+        "index.html",
+        "manifest.json",
+    }
     assert "/Users/example" not in everything_in(sample_site)
 
 

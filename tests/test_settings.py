@@ -4,6 +4,7 @@ from support.outputs import all_broken_links, folder_files, manifest, soup
 
 from labsite.errors import LabsiteError
 from labsite.settings import find_settings
+from labsite.sources.kady.layout import locate
 
 HOOKED = """\
 site_name: Theirs
@@ -55,6 +56,32 @@ def test_nothing_in_a_sources_own_file_runs(sandbox, cli, tmp_path, from_inside)
     assert all(name in done.stderr for name in ("hooks", "chromium", "-f"))
 
 
+@pytest.mark.parametrize("place", ["mkdocs.yml", "../mkdocs.yml"])
+@pytest.mark.parametrize("way_in", [".", "..", ".kady/notebook", ".kady/notebook/t.jsonl"])
+def test_a_sources_settings_are_found_by_every_way_in(sandbox, place, way_in):
+    sandbox.file(place, "plugins: [{labsite: {sessions: [s]}}]")
+    settings = find_settings(sandbox.path / way_in)
+    assert settings.sessions == ("s",)
+    assert locate(settings.source) == locate(sandbox.path / way_in)
+
+
+@pytest.mark.parametrize(
+    "text", ["plugins:\n  - labsite:\n    sessions: [s]", "\n\nlabsite:\n  sessions: [s]"]
+)
+def test_misplaced_settings_are_an_error_and_publish_nothing(tmp_path, text):
+    (tmp_path / "mkdocs.yml").write_text(text)
+    with pytest.raises(LabsiteError, match="mkdocs.yml:3: .* wrong place"):
+        find_settings(None, tmp_path / "mkdocs.yml")
+
+
+def test_a_page_that_mkdocs_cannot_read_is_named(cli, tmp_path):
+    configure(tmp_path, "pdf: false")
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "café.md").write_bytes(b"caf\xe9")
+    done = cli("build")
+    assert (done.returncode, "café.md" in done.stderr) == (2, True)
+
+
 def test_a_file_named_with_f_is_trusted(sandbox, cli, tmp_path):
     sandbox.file("mkdocs.yml", "hooks: [hook.py]\nplugins: [labsite]\n")
     sandbox.file("hook.py", "import os; os.mkdir('ran')")
@@ -92,7 +119,10 @@ def test_own_pages_appear_and_mkdocs_gives_the_same_site(cli, tmp_path, theme):
     configure(tmp_path, "pdf: false", theme)
     (tmp_path / "docs" / "lab").mkdir(parents=True)
     (tmp_path / "docs" / "index.md").write_text("# Welcome\n\n[Protocols](lab/protocols.md)")
-    (tmp_path / "docs" / "lab" / "protocols.md").write_text("# Protocols\n\n[Back](../index.md)")
+    (tmp_path / "docs" / "lab" / "protocols.md").write_text(
+        "# Protocols\n\n[Back](../index.md) [Log](../sessions/s/index.html)"
+    )
+    assert "protocols.md" in cli("check").stdout
     assert cli("build").returncode == 0
     assert cli("build", "--strict", "-d", "by-mkdocs", module="mkdocs").returncode == 0
     site = folder_files(tmp_path / "site")

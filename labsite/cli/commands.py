@@ -47,12 +47,12 @@ def export(arguments: Namespace, console: Console) -> int:
 def check(arguments: Namespace, console: Console) -> int:
     from labsite.pipeline import checking
 
-    publication, problems = checking.check(_settings(arguments, console))
+    report = checking.check(_settings(arguments, console))
     if arguments.json:
-        console.json(readable_json(reports.check_json(publication, problems)))
+        console.json(readable_json(reports.check_json(report)))
     else:
-        console.result("\n".join(reports.check_lines(publication, problems)))
-    return int(arguments.strict and any(problem.fails_strict for problem in problems))
+        console.result("\n".join(reports.check_lines(report)))
+    return int(arguments.strict and any(problem.fails_strict for problem in report.problems))
 
 
 def search(arguments: Namespace, console: Console) -> int:
@@ -111,9 +111,10 @@ def _build(settings: Settings, output: Path, strict: bool, console: Console) -> 
         counted(result.pdfs, "PDF"),
         counted(result.sessions, "zip"),
     )
+    own = f", and {counted(result.own_files, 'file')} of your own" if result.own_files else ""
     seconds = time.monotonic() - started
     console.result(
-        f"Built {counted(result.sessions, 'session')} in {seconds:.1f} s: {', '.join(made)}."
+        f"Built {counted(result.sessions, 'session')} in {seconds:.1f} s: {', '.join(made)}{own}."
     )
     console.result(f"Open {result.home_page}")
     return 0

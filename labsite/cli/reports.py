@@ -1,19 +1,22 @@
 """What `check` and `search` print."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from labsite.cli.console import describe
-from labsite.model.problems import Problem
+from labsite.cli.console import describe, short_path
 from labsite.model.records import JsonObject, author_name
 from labsite.model.text import counted, file_size, one_line
-from labsite.privacy.publication import Publication
 from labsite.render import wording
+
+if TYPE_CHECKING:
+    from labsite.pipeline.checking import Report
 
 _WIDTH = 96
 
 
-def check_json(publication: Publication, problems: Sequence[Problem]) -> JsonObject:
+def check_json(report: "Report") -> JsonObject:
+    publication, problems = report.publication, report.problems
     return {
         "problems": [
             {"file": p.file, "line": p.line, "cause": p.cause, "fix": p.fix, "severity": p.severity}
@@ -27,10 +30,12 @@ def check_json(publication: Publication, problems: Sequence[Problem]) -> JsonObj
             {"path": f.path, "size": f.size, "sha256": f.sha256, "retained": f.is_retained}
             for f in publication.files
         ],
+        "ownFiles": report.own_files,
     }
 
 
-def check_lines(publication: Publication, problems: Sequence[Problem]) -> Iterator[str]:
+def check_lines(report: "Report") -> Iterator[str]:
+    publication, problems = report.publication, report.problems
     yield f"{counted(len(publication.sessions), 'session')} would be published:"
     for session in publication.sessions:
         entries = counted(len(session.cards), "entry", "entries")
@@ -41,6 +46,9 @@ def check_lines(publication: Publication, problems: Sequence[Problem]) -> Iterat
     for file in files:
         version = " (the retained, cited version)" if file.is_retained else ""
         yield f"  {file_size(file.size):>8}  {one_line(file.path)}{version}"
+    if report.own_files:
+        yield f"\nAnd {counted(len(report.own_files), 'file')} of your own, exactly as written:"
+        yield from (f"  {one_line(short_path(path))}" for path in report.own_files)
     yield ""
     yield from map(describe, sorted(problems, key=lambda problem: problem.fails_strict))
     warnings = sum(problem.fails_strict for problem in problems)

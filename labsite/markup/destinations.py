@@ -1,7 +1,7 @@
 """What a link or an image in a body points at."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
@@ -9,7 +9,7 @@ from labsite.markup.parser import parse
 
 _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//[^/]", re.IGNORECASE)
 # One letter is a Windows drive, and digits may be the hour in a name such as 12:30.png.
-_SCHEME = re.compile(r"(?!file://)[a-z][a-z+-]+:", re.IGNORECASE)
+_SCHEME = re.compile(r"(?!file://)[a-z](?:[a-z+-]+:|[a-z0-9+.-]+://)", re.IGNORECASE)
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 _MAY_LINK = re.compile(r"\][(:]|<(?:a|img)\s", re.IGNORECASE)
 
@@ -38,6 +38,12 @@ def path_readings(destination: str) -> list[str]:
     """The paths that a destination may mean, the proper URL reading first."""
     without_suffix = re.split(r"[?#]", destination, maxsplit=1)[0]
     return list(dict.fromkeys([unquote(without_suffix), unquote(destination), destination]))
+
+
+def fragment(destination: str, path: str) -> str:
+    """The `#page=3` of a link to a file, unless the `#` is part of the file's name."""
+    _, mark, rest = destination.partition("#")
+    return "" if "#" in path else mark + quote(unquote(rest), safe="=&,", errors="replace")
 
 
 def path_destinations(body: str) -> list[str]:

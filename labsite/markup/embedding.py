@@ -21,12 +21,14 @@ _Edit = tuple[int, int, str]
 
 _MARKER = re.compile("\ufdd0([0-9]+)\ufdd1")
 _DESTINATION = re.compile(
-    r"""(?P<inline>\]\(\s*)|(?P<definition>\]:[ \t]*\n?[ \t]*)"""
-    r"""|<(?:a|img)\s[^<>]{0,2000}?(?<=\s)(?P<attribute>(?:href|src)\s*=\s*)""",
+    r"""(?P<inline>\]\([ \t]*(?:\n[ \t>]*)?)|(?P<definition>\]:[ \t]*(?:\n[ \t>]*)?)"""
+    r"""|<(?:a|img)\s(?:[^<>"']|"[^"]{0,999}"|'[^']{0,999}'){0,999}?(?<=\s)"""
+    r"""(?P<attribute>(?:href|src)\s*=\s*)""",
     re.IGNORECASE,
 )
 _ATTRIBUTE_VALUE = re.compile(r""""([^"]*)"|'([^']*)'|([^\s>]+)""")
 _LINK_TAIL = re.compile(r"""\s*(?:"[^"]*"|'[^']*'|\([^()]*\))?\s*\)""")
+_TAG_TAIL = re.compile(r"""(?:[^<>"']|"[^"]*"|'[^']*')*>""")
 _ANGLE = re.compile(r"(?<!\\)<(?=[A-Za-z/!?])(?!https?://|mailto:)")
 _LABEL = re.compile(r"(?<!\\)\[([^\[\]\n]{1,200})\]")
 
@@ -40,7 +42,7 @@ def embed(body: str, relocate: Relocate, *, top_heading: int, scope: str) -> str
     text = _apply(text, _destination_edits(text, relocate))
     text = _apply(text, _angle_edits(text))
     if document.env.get("references") or document.env.get("footnotes"):
-        text = _apply(text, _label_edits(text, document, scope))
+        text = _apply(text, _label_edits(parse(text), scope))
     return text.strip("\n") + _missing_fence(document)
 
 
@@ -85,11 +87,14 @@ def _destination_edits(text: str, relocate: Relocate) -> Iterator[_Edit]:
     inside = {m: m.end() + text.startswith(("<", '"', "'"), m.end()) for m in candidates}
     document = _marked(text, inside.values())
     real = _offsets(destination_of(t) for t in document.walk() if t.type in ("link_open", "image"))
-    real |= _offsets(found["href"] for found in document.env.get("references", {}).values())
+    defined = _offsets(token.meta["url"] for token in document.tokens if token.type == "definition")
     for match in candidates:
-        if inside[match] not in real:
+        if inside[match] not in real and inside[match] not in defined:
             continue
         destination, end = _read_destination(text, match)
+        if inside[match] not in real:  # Nothing uses the definition, so it was meant as text.
+            yield from _undefine(text, match, end, "")
+            continue
         if web_address(destination) or is_inline_image(destination):
             continue
         target, note = relocate(destination) if is_path(destination) else (None, "")
@@ -109,21 +114,27 @@ def _read_destination(text: str, match: re.Match[str]) -> tuple[str, int]:
 def _unlink(text: str, match: re.Match[str], end: int, note: str) -> Iterator[_Edit]:
     """Turn a link that would lead nowhere into text."""
     if match["attribute"]:
-        tag_end = text.find(">", end) + 1
+        tag_end = rest.end() if (rest := _TAG_TAIL.match(text, end)) else end
         is_image = match[0].lower().startswith("<img")
         yield (match.start(), tag_end, note) if is_image else (match.start("attribute"), end, "")
         yield tag_end, tag_end, "" if is_image else f"{note} "
     elif match["definition"]:
-        # A definition can't follow a paragraph directly, and the next line may be one.
-        line_end = (text + "\n").index("\n", end)
-        yield match.start(), end, f"] {note}"
-        yield line_end, line_end, "\n"
+        yield from _undefine(text, match, end, note)
     else:
         tail = _LINK_TAIL.match(text, end)
         opener = _opening_bracket(text, match.start())
         if opener is not None:
             yield opener - (text[opener - 1 : opener] == "!"), opener + 1, ""
         yield match.start(), tail.end() if tail else end, f" {note}"
+
+
+def _undefine(text: str, match: re.Match[str], end: int, replacement: str) -> Iterator[_Edit]:
+    yield match.start() + 1, match.start() + 1, "\\"
+    if replacement:
+        yield match.end(), end, replacement
+    # A definition can't follow a paragraph directly, and the next line may be one.
+    line_end = (text + "\n").index("\n", end)
+    yield line_end, line_end, "\n"
 
 
 def _opening_bracket(text: str, closer: int) -> int | None:
@@ -148,7 +159,8 @@ def _angle_edits(text: str) -> Iterator[_Edit]:
                     yield int(marker[1]), int(marker[1]) + 1, "&lt;"
 
 
-def _label_edits(text: str, document: Document, scope: str) -> Iterator[_Edit]:
+def _label_edits(document: Document, scope: str) -> Iterator[_Edit]:
+    text = document.text
     footnotes = {name[1:] for name in document.env.get("footnotes", {}).get("refs", ())}
     matches = [
         match

@@ -51,6 +51,7 @@ class _Parser(MarkdownIt):
 @cache
 def markdown_parser() -> MarkdownIt:
     options = {"html": False, "xhtmlOut": False, "tasklists": True, "maxNesting": MAX_NESTING}
+    options |= {"inline_definitions": True, "store_labels": True}
     parser = _Parser("gfm-like", options)
     # Otherwise `run.py` becomes a web link, and `img@2x.io` a mail address.
     parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # type: ignore[union-attr]
@@ -75,7 +76,18 @@ def parse(body: str) -> Document:
     references = env.get("references", {}).values()
     if any(len(r["href"]) + len(r["title"]) > MAX_REFERENCE_LENGTH for r in references):
         return Document(text, exceeded=f"defines a link over {MAX_REFERENCE_LENGTH:,} characters")
-    return Document(text, tokens, env)
+    document = Document(text, tokens, env)
+    if references:
+        _mark_used_definitions(document)
+    return document
+
+
+def _mark_used_definitions(document: Document) -> None:
+    used = {t.meta.get("label") for t in document.walk() if t.type in ("link_open", "image")}
+    for token in document.tokens:
+        if token.type == "definition":
+            token.meta["used"] = token.meta["id"] in used
+            used.discard(token.meta["id"])  # Only a label's first definition counts.
 
 
 def _table_cells(text: str) -> int:

@@ -56,6 +56,7 @@ def user_notes(session_id: str, annotations: Iterable[Annotation]) -> list[Entry
                 timestamp=note.created_at,
                 role=USER_ROLE,
                 body=note.body,
+                other_fields={k: v for k, v in note.row.items() if k not in (*hashed, "kind")},
             )
         )
     return notes

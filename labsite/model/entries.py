@@ -31,6 +31,11 @@ _DRAFT_FIELDS = (
     "nextExperimentBinding",
     "nextExperimentDecision",
 )
+_KNOWN_KEYS = {
+    "code": {"source", "lang"},
+    "execution": {"status", "evidence"},
+    "evidence": {"entryId", "relation", "sessionId", "rationale", "withheld"},
+}
 _PROPOSAL_FIELDS = ("proposalOnly", "nextExperiments", "nextExperimentDecision")
 _EVIDENCE_RELATIONS = ("supports", "challenges", "inconclusive", "context")
 _STANCES = {
@@ -88,9 +93,19 @@ def parse_entry(
         results=_results(fields, key.session_id),
         is_proposal=any(fields.take(name) not in (None, False, "") for name in _PROPOSAL_FIELDS),
         drafts={name: value for name in _DRAFT_FIELDS if (value := fields.take(name))},
-        other_fields=fields.rest,
+        other_fields=fields.rest | _with_unknown_keys(row),
     )
     return entry, fields.flaws
+
+
+def _with_unknown_keys(row: JsonObject) -> JsonObject:
+    """Known fields that have gained a key, which would otherwise be shown nowhere."""
+    return {
+        name: row[name]
+        for name, known in _KNOWN_KEYS.items()
+        for item in (row[name] if isinstance(row.get(name), list) else [row.get(name)])
+        if isinstance(item, dict) and item.keys() - known
+    }
 
 
 def _required_text(fields: FieldReader, name: str, stand_in: str) -> str:

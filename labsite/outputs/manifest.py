@@ -33,16 +33,25 @@ def write_manifest(
         ],
         "records": [record for session in publication.sessions for record in _records(session)],
         "artifacts": {f.path: f.sha256 for f in publication.files if not f.is_retained},
-        "files": _hashes(site),
+        "files": {name: _sha256(site / name) for name in site_files(site)},
     }
     (site / MANIFEST).write_bytes(readable_json(manifest).encode())
 
 
-def is_labsite_folder(folder: Path) -> bool:
+def listed_files(folder: Path) -> set[str] | None:
+    """The files in a folder's manifest, or None if labsite did not make the folder."""
     try:
-        return str(json.loads((folder / MANIFEST).read_bytes())["generator"]).startswith("labsite ")
-    except (OSError, ValueError, TypeError, KeyError):
-        return False
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return set(manifest["files"]) if manifest["generator"].startswith("labsite ") else None
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        return None
+
+
+def site_files(site: Path) -> list[str]:
+    """All but the manifest, and hidden entries at the top, such as .git."""
+    paths = (path for top in site.glob("[!.]*") for path in (top, *top.rglob("*")))
+    names = (path.relative_to(site).as_posix() for path in paths if path.is_file())
+    return sorted(name for name in names if name != MANIFEST)
 
 
 def _records(session: PublishedSession) -> Iterator[JsonObject]:
@@ -71,13 +80,6 @@ def _record(key: RecordKey, digest: str, **optional: object) -> JsonObject:
     return record | {name: value for name, value in optional.items() if value}
 
 
-def _hashes(site: Path) -> dict[str, str]:
-    hashes = {}
-    # MkDocs leaves a folder's hidden entries, such as .git, and they are no part of the site.
-    for top in site.glob("[!.]*"):
-        for path in (top, *top.rglob("*")):
-            if path.is_file() and path != site / MANIFEST:
-                with path.open("rb") as stream:
-                    digest = hashlib.file_digest(stream, "sha256")
-                hashes[path.relative_to(site).as_posix()] = digest.hexdigest()
-    return dict(sorted(hashes.items()))
+def _sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -8,7 +8,7 @@ from labsite.outputs.progress import Progress, no_progress
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.mkdocs_shell import build_site
 from labsite.pipeline.loading import Source, enforce, load_source
-from labsite.pipeline.staging import check_output, staged
+from labsite.pipeline.staging import check_output, set_aside_foreign_files, staged
 from labsite.render.urls import HOME_PAGE
 from labsite.search.index import update_index
 from labsite.search.records import records_by_session
@@ -22,6 +22,7 @@ class BuildResult:
     entries: int
     files: int
     pdfs: int
+    own_files: int
     problems: tuple[Problem, ...]
 
 
@@ -31,25 +32,27 @@ def build(
     progress("Reading the notebook", 0, 1)
     source = load_source(settings.source)
     output = output.resolve()
-    check_output(output, source.layout.notebook)
-    publication = source.publish(settings)
-    enforce(source.notebook.problems, strict=strict)
+    check_output(output, source.layout)
+    publication, problems = source.publish(settings)
+    enforce(problems, strict=strict)
     content = SiteContent(
         publication, pdf=settings.pdf, chromium=settings.chromium, progress=progress
     )
     with staged(output) as stage:
         build_site(content, settings, stage)
-        problems = tuple(dict.fromkeys((*source.notebook.problems, *content.problems)))
+        problems += content.problems
         enforce(problems, strict=strict)
         progress("Indexing for search", 0, 1)
         index_source(source)
+        problems += set_aside_foreign_files(output)
     return BuildResult(
         home_page=output / HOME_PAGE,
         sessions=len(publication.sessions),
         entries=len(publication.cards),
         files=len(publication.files),
         pdfs=sum("pdf" in exports for exports in content.exports.values()),
-        problems=problems,
+        own_files=len(content.own_files),
+        problems=tuple(dict.fromkeys(problems)),
     )
 
 

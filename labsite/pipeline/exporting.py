@@ -28,10 +28,9 @@ def export(
             f" .{', .'.join(_WRITERS)}, or give --format."
         )
     source = load_source(settings.source)
-    publication = source.publish(settings)
+    publication, problems = source.publish(settings)
     target = target.resolve()
     _check_target(target, source, publication)
-    problems = list(source.notebook.problems)
     enforce(problems, strict=strict)
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".labsite-{os.getpid()}.partial")

@@ -31,11 +31,15 @@ class Source:
         location = self.layout.only_file or self.layout.notebook
         return cache_folder() / "search" / text_digest(str(location))[:24]
 
-    def publish(self, settings: Settings) -> Publication:
+    def publish(self, settings: Settings) -> tuple[Publication, list[Problem]]:
+        """The publication, and all that is to be said about the notebook so far."""
         project = self.notebook.project
         site_name = str(settings.site_options.get("site_name", ""))
         named = replace(project, name=settings.title or project.name or site_name or project.id)
-        return publish(replace(self.notebook, project=named), self.sandbox, settings.sessions)
+        publication = publish(
+            replace(self.notebook, project=named), self.sandbox, settings.sessions
+        )
+        return publication, [*self.notebook.problems, *_local_path_notices(publication)]
 
 
 def load_source(path: Path) -> Source:
@@ -63,6 +67,17 @@ def enforce(problems: Sequence[Problem], *, strict: bool) -> None:
     if strict and (failures := sum(problem.fails_strict for problem in problems)):
         message = f"strict mode found {counted(failures, 'problem')}, so nothing was written."
         raise CheckFailedError(message, problems)
+
+
+def _local_path_notices(publication: Publication) -> Iterator[Problem]:
+    for file in publication.files:
+        if file.redacted:
+            fact = "local paths were removed from its published copy", "The original is untouched."
+        elif file.keeps_paths:
+            fact = "it is binary, and is published with a local path in it", "Check that it may be."
+        else:
+            continue
+        yield Problem(file.path, None, *fact, Severity.NOTICE)
 
 
 def _notices(

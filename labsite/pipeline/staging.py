@@ -4,6 +4,7 @@ import ctypes
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,7 +12,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from labsite.errors import LabsiteError
-from labsite.outputs.manifest import is_labsite_folder
+from labsite.model.problems import Problem, Severity
+from labsite.model.text import counted
+from labsite.outputs.folder import Folder
+from labsite.outputs.manifest import listed_files, site_files
+from labsite.settings import cache_folder
+from labsite.sources.kady.layout import Layout
 
 # File managers leave these in a folder that looks empty, and so does a fresh clone.
 _IGNORABLE = {".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
@@ -19,22 +25,24 @@ _AT_FDCWD = -100
 _EXCHANGE = 2  # RENAME_EXCHANGE on Linux, and RENAME_SWAP on macOS.
 
 
-def refuse_if_holding(output: Path, source: Path) -> None:
+def refuse_overlap(output: Path, source: Layout) -> None:
     # Not by name, which may differ in case.
-    if output.exists() and any(map(output.samefile, (source, *source.parents))):
+    if output.exists() and any(map(output.samefile, (source.notebook, *source.notebook.parents))):
         raise LabsiteError(
             f"{output} holds the notebook, and a build replaces all that its folder holds."
             " Choose another output folder."
         )
+    if any(output.is_relative_to(source.sandbox / inner) for inner in (".kady", ".pi")):
+        raise LabsiteError(f"{output} is among Kady's own files. Choose another folder with -o.")
 
 
-def check_output(output: Path, source: Path) -> None:
-    refuse_if_holding(output, source)
+def check_output(output: Path, source: Layout) -> None:
+    refuse_overlap(output, source)
     if not output.exists():
         return
     if not output.is_dir():
         raise LabsiteError(f"{output} is a file. Name a folder for the site.")
-    if {path.name for path in output.iterdir()} - _IGNORABLE and not is_labsite_folder(output):
+    if {path.name for path in output.iterdir()} - _IGNORABLE and listed_files(output) is None:
         raise LabsiteError(
             f"{output} is not empty, and labsite did not make it. Choose a new or empty folder."
         )
@@ -43,6 +51,21 @@ def check_output(output: Path, source: Path) -> None:
             f"{output} is a mount point or holds the current folder, so it can't be replaced as"
             " a whole. Name a folder inside it, or build from elsewhere."
         )
+
+
+def set_aside_foreign_files(output: Path) -> list[Problem]:
+    """What someone added to the last site must not stay in the next, and must not be lost."""
+    ours = listed_files(output) or set()
+    foreign = [n for n in site_files(output) if n not in ours and Path(n).name not in _IGNORABLE]
+    if not foreign:
+        return []
+    (cache_folder() / "set-aside").mkdir(parents=True, exist_ok=True)
+    keep = Path(tempfile.mkdtemp(dir=cache_folder() / "set-aside"))
+    for name in foreign:
+        shutil.copy2(output / name, Folder(keep).place(name), follow_symlinks=False)
+    cause = f"{counted(len(foreign), 'file')} not made by labsite ({foreign[0]}) went to {keep}"
+    fix = "Files in docs_dir are published with every build."
+    return [Problem(str(output), None, cause, fix, Severity.NOTICE)]
 
 
 @contextmanager
@@ -56,6 +79,8 @@ def staged(output: Path) -> Iterator[Path]:
         try:
             _tidy(output, stage, previous)
             stage.mkdir()
+            if output.exists():
+                shutil.copymode(output, stage)
             yield stage
             _swap(stage, output, previous)
         finally:
@@ -87,8 +112,9 @@ def _tidy(output: Path, stage: Path, previous: Path) -> None:
     if previous.exists() and not output.exists():
         previous.rename(output)
     for leftover in (stage, previous):
-        # A site folder may be a checkout of the branch that is deployed.
-        if (leftover / ".git").exists() and output.exists() and not (output / ".git").exists():
-            (leftover / ".git").rename(output / ".git")
+        # As with MkDocs, hidden entries stay: the folder may be a checkout that is deployed.
+        for hidden in list(leftover.glob(".*")) if output.exists() else ():
+            if not (output / hidden.name).exists():
+                hidden.rename(output / hidden.name)
         if leftover.exists():
             shutil.rmtree(leftover)

@@ -1,7 +1,7 @@
 """Takes the files that entries refer to, and no others."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from labsite.markup.destinations import path_destinations, path_readings
 from labsite.model.health import Citation, Content, Probe
@@ -51,16 +51,17 @@ class Attachments:
             for citation in found.citations:
                 if citation.retained:
                     wanted[citation.probe.path, citation.retained.sha256] = citation.retained
-        names = safe_names(_versioned(*key) for key in wanted)
+        files = {key: publish_file(found, key[0], local_paths) for key, found in wanted.items()}
+        paths = {key: with_mark(f.path, f.sha256) if key[1] else f.path for key, f in files.items()}
+        names = safe_names(paths.values())
         self._files = {
-            (path, version): publish_file(
-                content,
-                names[_versioned(path, version)],
-                path,
-                local_paths,
-                is_retained=bool(version),
-            )
-            for (path, version), content in wanted.items()
+            key: replace(file, name=names[paths[key]], is_retained=bool(key[1]))
+            for key, file in files.items()
+        }
+        self.new_identities = {
+            wanted[key].sha256: {"sha256": file.sha256, "size": file.size}
+            for key, file in files.items()
+            if file.redacted
         }
 
     def of(self, references: References, body: str) -> tuple[tuple[Attachment, ...], Prose]:
@@ -101,7 +102,3 @@ class Attachments:
             reason=citation.reason,
             obstacle=probe.obstacle,
         )
-
-
-def _versioned(path: str, version: str) -> str:
-    return with_mark(path, version) if version else path

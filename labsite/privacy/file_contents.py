@@ -18,27 +18,32 @@ _OFFSET_FORMATS = (b"%PDF", b"%!PS")
 _OVERLAP = 8192
 
 
-def publish_file(
-    content: Content, name: str, path: str, local_paths: LocalPaths, *, is_retained: bool
-) -> PublishedFile:
+def publish_file(content: Content, path: str, local_paths: LocalPaths) -> PublishedFile:
+    """The file under its sandbox path, which may not yet be a safe name."""
     chunks = partial(read_content, content)
-    sha256, size = content.sha256, content.size
-    if encoding := _text_encoding(next(chunks(), b"")):
-        cleaned = partial(_without_local_paths, content, encoding, local_paths)
-        digest, size = hashlib.sha256(), 0
-        for chunk in cleaned():
-            digest.update(chunk)
-            size += len(chunk)
-        sha256 = digest.hexdigest()
-        if sha256 != content.sha256:
-            chunks = cleaned
-    return PublishedFile(name, path, sha256, size, chunks, is_retained, sha256 != content.sha256)
+    encoding = _text_encoding(next(chunks(), b""))
+    if encoding is None:
+        leaks = any(map(local_paths.are_known_in, chunks()))
+        return PublishedFile(path, path, content.sha256, content.size, chunks, keeps_paths=leaks)
+    cleaned = partial(_without_local_paths, content, encoding, local_paths)
+    digest, size = hashlib.sha256(), 0
+    for chunk in cleaned():
+        digest.update(chunk)
+        size += len(chunk)
+    if digest.hexdigest() == content.sha256:
+        return PublishedFile(path, path, content.sha256, size, chunks)
+    return PublishedFile(path, path, digest.hexdigest(), size, cleaned, redacted=True)
 
 
 def _text_encoding(start: bytes) -> str | None:
     if start[:2] in _UTF_16:
-        return _UTF_16[start[:2]] if len(start) % 2 == 0 else None
-    return None if b"\0" in start or start.startswith(_OFFSET_FORMATS) else "utf-8"
+        return _UTF_16[start[:2]]
+    if start.startswith(_OFFSET_FORMATS):
+        return None
+    # A log can hold a stray NUL. A binary file has many, or bytes that are not UTF-8 as well.
+    nuls = start.count(b"\0")
+    is_binary = nuls and (nuls > len(start) / 50 or "\ufffd" in start.decode(errors="replace")[:-1])
+    return None if is_binary else "utf-8"
 
 
 def _without_local_paths(
@@ -51,7 +56,7 @@ def _without_local_paths(
     for chunk in chain(read_content(content), [b""]):
         pending += decoder.decode(chunk)
         cut = _safe_cut(pending) if chunk else len(pending)
-        yield local_paths.remove(pending[:cut]).encode(encoding, errors)
+        yield local_paths.remove_from_file(pending[:cut]).encode(encoding, errors)
         pending = pending[cut:]
     yield decoder.getstate()[0]
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from labsite.model.health import Health
 from labsite.model.plans import PlanEvent
 from labsite.model.records import Annotation, Entry, Project, RecordKey, Relation
 from labsite.model.results import Result
 from labsite.model.threads import Verdict
+from labsite.model.times import moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,7 @@ class PublishedFile:
     chunks: Callable[[], Iterator[bytes]] = field(compare=False, repr=False)
     is_retained: bool = False  # The cited version of a file that has since changed.
     redacted: bool = False
+    keeps_paths: bool = False  # It has local paths, but is binary, so they can't be removed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +157,11 @@ class Publication:
     def span(self) -> tuple[float, float] | None:
         times = [time for session in self.sessions for time in session.span or ()]
         return (min(times), max(times)) if times else None
+
+    @property
+    def date(self) -> datetime:
+        """The notebook's last time, not the clock's, so that a rebuild gives the same bytes."""
+        return moment(span[1] if (span := self.span) else 0)
 
     def only(self, session: PublishedSession) -> "Publication":
         return Publication(self.project, (session,))

@@ -1,6 +1,6 @@
 """Rewrites records for publication. A changed record gets the digest of what is published."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,28 @@ class Redactor:
     def __init__(self, local_paths: LocalPaths, hidden_sessions: Collection[str]) -> None:
         self._local_paths = local_paths
         self._hidden_sessions = hidden_sessions
+        self._new_identities: dict[str, JsonObject] = {}
+
+    def replace_hashes(self, new_identities: Mapping[str, JsonObject]) -> None:
+        """The hash of an original would let anyone test guesses at what was removed from it."""
+        self._new_identities |= new_identities
+
+    def json(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, list):
+            return [self.json(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        cleaned: JsonObject = {}
+        for name, item in value.items():
+            new_name = self.text(name)
+            # Two people's paths can become one key, and neither value may be lost.
+            while new_name in cleaned:
+                new_name += "'"
+            cleaned[new_name] = self.json(item)
+        identity = self._new_identities.get(str(value.get("sha256")), {})
+        return cleaned | {name: new for name, new in identity.items() if name in cleaned}
 
     def text(self, text: str) -> str:
         return self._local_paths.remove(text)
@@ -33,7 +55,7 @@ class Redactor:
 
     def entry(self, entry: Entry) -> Entry:
         """The entry itself if nothing in it had to change."""
-        row = self._local_paths.remove_from_json(entry.row)
+        row = self.json(entry.row)
         for name in _FIELDS_THAT_NAME_SESSIONS:
             if isinstance(row.get(name), list):
                 row[name] = [self._reference(item) for item in row[name]]
@@ -42,7 +64,7 @@ class Redactor:
         return parse_entry(row, self.key(entry.key), text_digest(stringify(row)), entry.line)[0]
 
     def annotation(self, annotation: Annotation) -> Annotation:
-        row = self._local_paths.remove_from_json(annotation.row)
+        row = self.json(annotation.row)
         if row == annotation.row:
             return annotation
         return parse_annotation(row, annotation.line)[0] or annotation
@@ -54,7 +76,7 @@ class Redactor:
         return Result(
             replace(reference, tool_call_id=self.text(reference.tool_call_id)),
             result.status,
-            self._local_paths.remove_from_json(result.card),
+            self.json(result.card),
         )
 
     def plan(self, plan: Plan, hypothesis: Entry | None) -> PublishedPlan:
@@ -63,7 +85,7 @@ class Redactor:
             return PublishedPlan(self.key(plan.hypothesis), (), plan.fault)
         rows: list[JsonObject] = []
         for event in plan.events:
-            row = self._local_paths.remove_from_json(event.row)
+            row = self.json(event.row)
             if hypothesis and row.get("sourceDigest") == canonical_digest(hypothesis.row):
                 row["sourceDigest"] = canonical_digest(self.entry(hypothesis).row)
             if rows:

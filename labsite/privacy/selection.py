@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 
 from labsite.errors import LabsiteError
 from labsite.model.annotations import user_notes
+from labsite.model.digests import canonical_digest
 from labsite.model.notebook import Notebook, Session
-from labsite.model.records import Annotation, Entry, RecordKey
+from labsite.model.records import Annotation, Entry, JsonObject, RecordKey
 from labsite.model.results import card_paths
 from labsite.model.threads import Link
 from labsite.model.times import in_time_order
@@ -35,9 +37,14 @@ def publish(notebook: Notebook, sandbox: Sandbox, session_ids: Collection[str]) 
     hidden = {session.id for session in notebook.sessions} - {session.id for session in chosen}
     redactor = Redactor(local_paths, hidden)
 
-    drafts = {key: card for s in chosen for key, card in _draft_cards(s, notebook, redactor)}
-    references = {key: _references(card, notebook, key, sandbox) for key, card in drafts.items()}
+    references = dict(
+        chain.from_iterable(_references(s, notebook, sandbox, redactor) for s in chosen)
+    )
     attachments = Attachments(references.values(), sandbox, local_paths)
+    redactor.replace_hashes(attachments.new_identities)
+    redactor.replace_hashes(dict(_new_card_identities(chosen, redactor)))
+
+    drafts = dict(chain.from_iterable(_draft_cards(s, notebook, redactor) for s in chosen))
     titles = {session.id: redactor.text(session.title) for session in chosen}
     records = {
         key: LinkedRecord(card.key, card.entry.title, titles[key.session_id])
@@ -110,11 +117,26 @@ def _draft_cards(
         yield original.key, card
 
 
-def _references(card: Card, notebook: Notebook, key: RecordKey, sandbox: Sandbox) -> References:
-    paths = [path for result in card.results if result.card for path in card_paths(result.card)]
-    if card.plan:
-        paths += [path for event in card.plan.events for path in event.dataset_paths]
-    return find_references(sandbox, notebook.citations.get(key, ()), card.entry.body, paths)
+def _references(
+    session: Session, notebook: Notebook, sandbox: Sandbox, redactor: Redactor
+) -> Iterator[tuple[RecordKey, References]]:
+    """Read from the text as it is published, so that a link and its file always agree."""
+    events = {plan.hypothesis: plan.events for plan in session.plans}
+    for entry in session.entries:
+        results = map(redactor.result, session.results.get(entry.key, ()))
+        paths = [path for result in results if result.card for path in card_paths(result.card)]
+        paths += [redactor.text(p) for e in events.get(entry.key, ()) for p in e.dataset_paths]
+        citations = notebook.citations.get(entry.key, ())
+        yield entry.key, find_references(sandbox, citations, redactor.text(entry.body), paths)
+
+
+def _new_card_identities(
+    sessions: list[Session], redactor: Redactor
+) -> Iterator[tuple[str, JsonObject]]:
+    for session in sessions:
+        for result in chain.from_iterable(session.results.values()):
+            if (card := redactor.json(result.card)) != result.card:
+                yield canonical_digest(result.card), {"sha256": canonical_digest(card)}
 
 
 def _link(
@@ -181,5 +203,5 @@ def _annotate(card: Card, remarks: list[Comment]) -> Card:
     return replace(
         card,
         pinned=any(remark.annotation.kind == "pin" for remark in remarks),
-        comments=tuple(remark for remark in remarks if remark.annotation.kind == "comment"),
+        comments=tuple(remark for remark in remarks if remark.body.text.strip()),
     )

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup, escape
 
-from labsite.markup.destinations import destination_of, is_inline_image, web_address
+from labsite.markup.destinations import destination_of, fragment, is_inline_image, web_address
 from labsite.markup.html import PAIRED_TAGS, VOID_TAGS
 from labsite.markup.parser import Document, markdown_parser
 from labsite.privacy.publication import Attachment
@@ -102,7 +102,11 @@ class _Renderer(RendererHTML):
         file = attachment.file if attachment else None
         href = self._view.file_href(file) if file else web_address(destination)
         download = self._view.download_name(file) if file else None
-        self._link_ends.append(str(self._html.link_end(href, attachment)))
+        if href and file:
+            href += fragment(destination, file.path)
+        # A browser can't follow doi: or s3://, so the reader is shown the address.
+        address = None if href or attachment or destination.startswith("#") else destination
+        self._link_ends.append(str(self._html.link_end(href, attachment, address)))
         return str(self._html.link_start(href, token.attrs.get("title"), download, not file))
 
     def link_close(self, *_: object) -> str:
@@ -121,7 +125,11 @@ class _Renderer(RendererHTML):
             return str(self._html.inline_image(destination, alt))
         if address := web_address(destination):
             return str(self._html.remote_image(address, alt, in_link))
-        return str(escape(alt or destination))
+        return str(escape(f"{alt} ({destination[:200]})" if alt else destination[:200]))
+
+    def definition(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        unused = tokens[idx].meta
+        return "" if unused["used"] else str(self._html.definition(unused))
 
     def footnote_ref(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
         return str(self._html.footnote_mark(tokens[idx].meta["label"]))

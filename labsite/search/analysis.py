@@ -16,8 +16,8 @@ _STOP_WORDS = frozenset(
 )
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTERS = rf"[^\W_{_CJK}]+"
-_WORD = re.compile(rf"(?P<cjk>[{_CJK}]+)|{_LETTERS}(?:[-_.]{_LETTERS})*")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_WORD = re.compile(rf"(?P<cjk>[{_CJK}]+)|{_LETTERS}(?:[-_.]{_LETTERS}|(?<=\d),\d{{3}}\b)*")
+_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Za-z]{2})(?=[0-9]+$)|(?=[α-ω])|(?<=[α-ω])")
 _GREEK_LETTER = re.compile("[α-ωΑ-Ω]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _MAX_TERM_LENGTH = 100
@@ -46,12 +46,14 @@ def _cjk_terms(run: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 17)
 def _word_terms(word: str) -> tuple[str, ...]:
-    folded = _ACCENT.sub("", unicodedata.normalize("NFKD", word))
-    folded = _GREEK_LETTER.sub(_greek_name, folded)
+    folded = _ACCENT.sub("", unicodedata.normalize("NFKD", word)).replace(",", "")
     pieces = re.split(r"[-_.]", folded)
-    parts = [hump for piece in pieces for hump in _CAMEL_HUMP.split(piece)]
-    # IL-6 is also il6, and FindMarkers also markers.
-    forms = dict.fromkeys([*parts, *pieces, "".join(pieces)])
+    parts = [part for piece in pieces for part in _JOINT.split(piece)]
+    # IL-6 is also il6, FindMarkers also markers, and NFκB also nfkappab and nfkb.
+    whole = "".join(pieces)
+    forms = [_GREEK_LETTER.sub(_greek_name, form) for form in (*parts, *pieces, whole)]
+    if len(whole) > 1:
+        forms.append(_GREEK_LETTER.sub(lambda letter: _greek_name(letter)[0], whole))
     return tuple(dict.fromkeys(_stem(form) for form in forms if form and not _is_stop_word(form)))
 
 

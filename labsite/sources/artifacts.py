@@ -3,10 +3,12 @@
 import errno
 import hashlib
 import os
+import posixpath
 import re
 import stat
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from labsite.errors import LabsiteError
@@ -35,6 +37,11 @@ class Sandbox:
         self.roots = tuple(sorted(absolute, key=lambda root: (-len(root), root)))
 
     def normalise(self, written: str) -> str:
+        # vendor/projects/x/sandbox/a.png only looks like another machine's path if it is there.
+        if "/sandbox/" in written and not written.startswith("/") and not refusal(written):
+            with suppress(ValueError, OSError):
+                if (self._folder / written).is_file():
+                    return posixpath.normpath(written)
         return normalise_path(written, self.roots)
 
     def probe(self, written: str) -> Probe:

@@ -30,6 +30,8 @@ LINKS = [
     '<a href="NAME">alt</a>',
     "<img width=3 src=NAME alt=alt>",
     "> - [alt](NAME)",
+    "> [alt](\n> NAME)",
+    '<img alt="p > 0.05" src="NAME" title="a > b">',
     "|a|\n|-|\n|[alt](NAME)|",
 ]
 
@@ -61,6 +63,11 @@ def test_all_else_is_left_as_written(body):
     assert embedded(body) == body
 
 
+def test_a_definition_that_nothing_uses_is_text():
+    markdown = embedded("[Dose]: 5mg\n[1]: a.png\n\n![x][1]")
+    assert (words(viewed(markdown)), targets(markdown)) == ("[Dose]: 5mg", ["new/a.png"])
+
+
 def test_headings_stay_below_the_entrys():
     page = viewed(embedded("# One\n\nTwo\n---\n\ntext"))
     assert [(h.name, h.text) for h in page.select("h1, h2, h3, h4")] == [
@@ -76,7 +83,7 @@ def test_what_is_left_open_does_not_swallow_the_next_entry(opener):
 
 
 def test_two_bodies_keep_their_own_definitions():
-    body = "See [1][^n] and [it][1].\n\n[1]: https://example.org/{0}\n[^n]: Note {0}"
+    body = "See [1] and [it][1].[^n]\n\n[1]: https://example.org/{0}\n[^n]: Note {0}"
     both = embedded(body.format("a"), "1") + "\n\n" + embedded(body.format("b"), "2")
     web = [target[-1] for target in targets(both) if target.startswith("https")]
     assert web == ["a", "a", "b", "b"]

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support.notebooks import entry
@@ -32,6 +33,16 @@ def test_a_rebuild_leaves_nothing_stale_but_keeps_a_checkout(sandbox, build, eit
     assert "STALE" not in everything_in(build())
     assert (site / ".git" / "HEAD").read_text() == "kept"
     assert sorted(path.name for path in site.parent.iterdir()) == ["site", "study"]
+
+
+def test_a_rebuild_keeps_the_folders_permissions_and_sets_foreign_files_aside(sandbox, build):
+    site = build()
+    site.chmod(0o750)
+    mode = site.stat().st_mode
+    (site / "thesis.tex").write_text("Years of work")
+    (note,) = labsite.build(sandbox.path, site, pdf=False).problems
+    assert (site.stat().st_mode, (site / "thesis.tex").exists()) == (mode, False)
+    assert Path(note.cause.partition("went to ")[2], "thesis.tex").read_text() == "Years of work"
 
 
 def test_a_failed_build_leaves_the_last_site(sandbox, build):
@@ -92,6 +103,11 @@ def test_someone_elses_folder_is_refused(build, tmp_path, name):
 def test_a_folder_that_holds_the_source_is_refused(sandbox, output):
     with pytest.raises(labsite.LabsiteError, match="holds the notebook"):
         labsite.build(sandbox.path, sandbox.path / output)
+
+
+def test_a_folder_among_kadys_files_is_refused(sandbox):
+    with pytest.raises(labsite.LabsiteError, match="Kady's own files"):
+        labsite.build(sandbox.path, sandbox.notebook / "plans")
 
 
 def test_site_inside_the_sandbox_is_fine_and_no_source_file_changes(sandbox, cli):

@@ -1,6 +1,7 @@
 import pytest
 
 from labsite.privacy.local_paths import LocalPaths
+from labsite.privacy.redaction import Redactor
 
 PATHS = LocalPaths(["/scratch/u17/work", "D:/agent/work"], ["/lab/people/u17"])
 
@@ -24,6 +25,13 @@ PATHS = LocalPaths(["/scratch/u17/work", "D:/agent/work"], ["/lab/people/u17"])
         ("gcc -I/home/u17/include", "gcc -I~/include"),
         ("line\\n/home/u17/a \x1b[32m/home/u17/b", "line\\n~/a \x1b[32m~/b"),
         ("保存到/home/u17/a", "保存到~/a"),
+        ("/data/home/u9/a /gpfs/fs1/home/u9/b /n/home12/u9/c", "~/a ~/b ~/c"),
+        ("/global/homes/u/u9/a /users/u9/b /home/users/u9/c", "~/a ~/b ~/c"),
+        ("\\\\wsl$\\Ubuntu\\home\\u9\\a", "~\\a"),
+        ("/Volumes/Macintosh HD/Users/u9/a vscode://file/Users/u9/b", "~/a ~/b"),
+        ("_/home/u9/run.log_ in C:\\Users\\First Last", "_~/run.log_ in ~"),
+        ("sqlite:////home/u9/a.db", "sqlite:///~/a.db"),
+        ("http://localhost/?path=/lab/people/u17/a", "http://localhost/?path=~/a"),
         ("/root/.local and /lab/people/u17/R", "~/.local and ~/R"),
     ],
 )
@@ -38,6 +46,9 @@ def test_local_paths_are_removed(written, published):
         "https://example.org/projects/p/sandbox/a",
         "https://example.org:8080/home/page",
         "data/home/ranges.csv, work/home/school and shoot/root/leaf",
+        "https://example.org/#/home/about/us?next=/home/about/us",
+        "${HOME}/projects/p/sandbox/a.csv ${DATA}/home/x/y (office)/home/x/y café/home/x/y",
+        "GET /api/users/me/posts, /users/42/posts and /users/list",
         "/scratch/u17/workshop/a.csv",
         "/usr/local/lib and /homework/a",
     ],
@@ -46,6 +57,11 @@ def test_other_text_is_left_alone(text):
     assert PATHS.remove(text) == text
 
 
+def test_in_a_file_only_what_is_surely_a_home_is_removed():
+    data = '/home/cart,10\nf["/root/data"]\n'
+    assert PATHS.remove_from_file(data + "/home/u9/a /lab/people/u17") == data + "~/a ~"
+
+
 def test_keys_that_become_one_keep_both_values():
-    cleaned = PATHS.remove_from_json({"/home/a/x": 1, "/home/b/x": 2})
+    cleaned = Redactor(PATHS, ()).json({"/home/a/x": 1, "/home/b/x": 2})
     assert sorted(cleaned.values()) == [1, 2]

@@ -4,6 +4,7 @@ import pytest
 from support.notebooks import annotation, citing, entry, freeze, result_message, sha256
 from support.outputs import card, everything_in, export_of, manifest, record, words
 
+import labsite
 from labsite.errors import LabsiteError
 from labsite.model.digests import canonical_digest
 from labsite.model.plans import journal_name, verify_journal
@@ -130,7 +131,12 @@ def test_the_hash_of_a_file_or_card_that_lost_its_paths_is_not_published(sandbox
 
 @pytest.mark.parametrize(
     "data",
-    [b"\0" + HOME.encode(), b"%PDF " + HOME.encode(), b"caf\xe9\r\n\xff", "细".encode() * 500_000],
+    [
+        b"\0\x93" + HOME.encode() + b"/x",
+        b"%PDF " + HOME.encode() + b"/x",
+        b"caf\xe9\r\n\xff",
+        "细".encode() * 500_000,
+    ],
     ids=["binary", "pdf", "not-utf-8", "many-chunks"],
 )
 def test_other_files_are_published_byte_for_byte(sandbox, data):
@@ -138,6 +144,15 @@ def test_other_files_are_published_byte_for_byte(sandbox, data):
     sandbox.session("s", entry("a", **citing("a.dat", data)))
     (file,) = sandbox.publish().files
     assert (b"".join(file.chunks()), file.sha256, file.redacted) == (data, sha256(data), False)
+
+
+def test_a_changed_copy_and_a_binary_that_keeps_its_path_are_both_reported(sandbox, tmp_path):
+    sandbox.file("run.log", f"\0 {'.' * 100} {HOME}/x")
+    sandbox.file("model.bin", b"\0\x93" + str(sandbox.path).encode())
+    sandbox.session("s", entry("a", artifacts=["run.log", "model.bin"]))
+    binary, log = labsite.build(sandbox.path, tmp_path / "site", pdf=False).problems
+    assert (binary.file, "binary" in binary.cause) == ("model.bin", True)
+    assert (log.file, "were removed" in log.cause) == ("run.log", True)
 
 
 def test_a_path_across_two_chunks_of_a_large_file_is_removed(sandbox):

@@ -26,6 +26,12 @@ MORE_CASES = [
         "present": ["math"],
         "absent": ["li"],
     },
+    {
+        "name": "other schemes",
+        "body": "[a](doi:10.1/x) [b](s3://c/d)",
+        "text": ["doi:10.1/x", "s3://c/d"],
+    },
+    {"name": "unused definition", "body": "[Dose]: 5mg", "text": ["[Dose]: 5mg"]},
     {"name": "powers", "body": "2**10 and 3**4", "text": ["2**10 and 3**4"]},
     {"name": "file names", "body": "Run run.py on a@b.io", "absent": ["a"]},
     {"name": "bare address", "body": "See https://example.org/a.", "present": ["a[href$='/a']"]},

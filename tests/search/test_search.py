@@ -26,6 +26,15 @@ def test_scientists_words(sandbox, query, first):
     assert hits(sandbox, query)[0] == first
 
 
+@pytest.mark.parametrize(
+    ("query", "title"),
+    [("TNF", "TNFα"), ("IL 6", "IL6"), ("NF-kB", "NFκB"), ("DESeq", "DESeq2"), ("1000", "n=1,000")],
+)
+def test_other_spellings_are_found(sandbox, query, title):
+    sandbox.session("s", entry("a", title=title))
+    assert hits(sandbox, query) == ["a"]
+
+
 def test_notes_and_plans_are_searched_and_filters_apply(sandbox):
     sandbox.session(
         "s",

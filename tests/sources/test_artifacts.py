@@ -42,6 +42,12 @@ def test_every_spelling_of_a_path_is_one_file(sandbox):
     assert (cited.probe.path, cited.probe.content.size) == ("out/a.csv", 1)
 
 
+def test_a_folder_that_only_looks_like_a_sandbox_is_not_stripped(sandbox):
+    path = "vendor/projects/x/sandbox/a.csv"
+    sandbox.file(path, "1")
+    assert citations(sandbox, artifacts=[path])[0].probe.path == path
+
+
 def test_a_decomposed_accent_in_a_name_is_found(sandbox):
     sandbox.file(unicodedata.normalize("NFD", "Adélie.csv"), "1")
     assert citations(sandbox, artifacts=["Adélie.csv"])[0].probe.content

@@ -115,6 +115,12 @@ def test_other_spellings_of_a_time_are_read_with_a_note(sandbox, spelling):
     assert not note.fails_strict
 
 
+def test_a_new_key_in_a_known_field_is_among_the_other_fields(sandbox):
+    code = {"source": "x", "kernel": "ir"}
+    (found,), problems = read(sandbox, jsonl([entry("a", code=code)]))
+    assert (found.code.source, found.other_fields, problems) == ("x", {"code": code}, ())
+
+
 def test_completed_without_evidence_is_unverified(sandbox):
     (found,), _ = read(sandbox, jsonl([entry("a", execution={"status": "completed"})]))
     assert found.execution.status == "unverified"

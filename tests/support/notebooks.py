@@ -111,4 +111,4 @@ class SandboxBuilder:
         return load_source(self.path).notebook
 
     def publish(self, *sessions):
-        return load_source(self.path).publish(Settings(sessions=sessions))
+        return load_source(self.path).publish(Settings(sessions=sessions))[0]

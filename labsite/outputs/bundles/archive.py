@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from labsite.model.times import moment
 from labsite.outputs.bundles.markdown import markdown_export
 from labsite.privacy.publication import Publication, PublishedFile
 from labsite.render.urls import as_url
@@ -36,8 +35,7 @@ def _name_in_zip(file: PublishedFile) -> str:
 
 
 def _date(publication: Publication) -> tuple[int, int, int, int, int, int]:
-    """The notebook's last time, not the clock's, so that a rebuild gives the same bytes."""
-    last = moment(publication.span[1] if publication.span else 0)
+    last = publication.date
     return last.timetuple()[:6] if last.year in _ZIP_YEARS else (_ZIP_YEARS[0], 1, 1, 0, 0, 0)
 
 

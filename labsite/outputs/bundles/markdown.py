@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from textwrap import indent
 
+from labsite.markup.destinations import fragment
 from labsite.markup.embedding import embed
 from labsite.markup.escaping import code_block, code_span, plain
 from labsite.model.records import RecordKey, author_name
@@ -121,7 +122,7 @@ class _Writer:
         def relocate(destination: str) -> tuple[str | None, str]:
             attachment = prose.files.get(destination)
             if attachment and attachment.file:
-                return self._locate(attachment.file), ""
+                return self._locate(attachment.file) + fragment(destination, attachment.path), ""
             return None, wording.file_state(attachment) if attachment else "not published"
 
         self._bodies += 1
@@ -173,7 +174,9 @@ class _Writer:
     def _comment(self, comment: Comment, about: str = "") -> str:
         kind, time = comment.annotation.kind, wording.day_and_time(comment.annotation.created_at)
         heading = _dotted(f"**{kind.capitalize()} by You**{about}", time)
-        quoted = "\n\n".join(filter(None, (heading, self._prose(comment.body))))
+        quoted = "\n\n".join(
+            filter(None, (heading, plain(comment.annotation.title), self._prose(comment.body)))
+        )
         return indent(quoted, "> ", lambda line: True)
 
 

@@ -10,7 +10,7 @@ from labsite.outputs.bundles.json_export import json_export
 from labsite.outputs.bundles.markdown import markdown_export
 from labsite.outputs.figures import make_pictures
 from labsite.outputs.folder import Folder
-from labsite.outputs.manifest import write_manifest
+from labsite.outputs.manifest import MANIFEST, write_manifest
 from labsite.outputs.progress import Progress, no_progress, tracked
 from labsite.privacy.publication import Publication, PublishedFile, PublishedSession
 from labsite.render import urls
@@ -19,7 +19,14 @@ from labsite.render.pictures import Picture
 from labsite.render.templates import render
 from labsite.render.view import View
 
-RESERVED_NAMES = ("artifacts", "artifacts-as-text", "previews", "sessions", "manifest.json")
+RESERVED_NAMES = (
+    "artifacts",
+    "artifacts-as-text",
+    "previews",
+    "sessions",
+    urls.HOME_PAGE,
+    MANIFEST,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +48,7 @@ class SiteContent:
         self.publication = publication
         self.problems: list[Problem] = []
         self.exports: dict[str, dict[str, str]] = {s.id: {} for s in publication.sessions}
+        self.own_files: list[str] = []  # What the shell found in the user's docs_dir.
         self._pdf = pdf
         self._chromium = chromium
         self._progress = progress

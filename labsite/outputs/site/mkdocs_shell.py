@@ -2,8 +2,9 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from mkdocs.commands.build import build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
@@ -20,12 +21,18 @@ from labsite.errors import LabsiteError
 from labsite.model.problems import Problem, Severity
 from labsite.model.text import one_line
 from labsite.outputs.site.content import RESERVED_NAMES, SiteContent
-from labsite.render.templates import THEME_FOLDER
 from labsite.render.urls import HOME_PAGE
 from labsite.settings import Settings, plugin_sections
 
-_OWN_INDEX = "introduction.html"  # Where the user's index.md goes: the notebook is the home page.
+_ADVICE = "Check mkdocs.yml and your own pages."
 _KEPT_THEME_OPTIONS = ("language", "direction", "logo")
+
+
+class _NotebookPage(File):
+    """Known to MkDocs by its address, so that the user's pages can link to it."""
+
+    def is_documentation_page(self) -> bool:
+        return True
 
 
 class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
@@ -45,28 +52,19 @@ class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
         return config
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        own = set(_own_files(files, config, follow_symlinks=self.follows_symlinks))
+        self.content.own_files = sorted(file.src_uri for file in own)
         for file in list(files):
-            if self._is_unwanted(file, config):
-                files.remove(file)
-            elif file.src_dir in config.theme.dirs:
+            if file.src_dir in config.theme.dirs and _is_needed(file, config):
                 file.inclusion = InclusionLevel.INCLUDED  # Whatever `exclude_docs` matches.
-            elif file.inclusion.is_excluded():
-                continue
-            elif file.dest_uri == HOME_PAGE:
-                file.dest_uri = file.url = _OWN_INDEX
-                file.abs_dest_path = str(Path(config.site_dir, _OWN_INDEX))
-            elif file.dest_uri.split("/")[0].lower() in RESERVED_NAMES:
-                raise LabsiteError(
-                    f"{file.abs_src_path} is in the notebook's way: a site keeps the names"
-                    f" {', '.join(RESERVED_NAMES)} for it. Rename your file or folder."
-                )
+            elif file.src_dir in (*config.theme.dirs, config.docs_dir) and file not in own:
+                files.remove(file)
+        _make_way(own, config)
         # MkDocs has just emptied the folder, so this is the first moment to write there.
         self._pages = {page.path: page for page in self.content.write_files(Path(config.site_dir))}
         for path in self._pages:
-            name = "notebook/" + path.removesuffix(".html") + ".md"
-            file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
-            file.dest_uri = path
-            files.append(file)
+            unlisted = InclusionLevel.NOT_IN_NAV
+            files.append(_NotebookPage.generated(config, path, content="", inclusion=unlisted))
         return files
 
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
@@ -80,34 +78,66 @@ class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self.content.finish(Path(config.site_dir))
 
-    def _is_unwanted(self, file: File, config: MkDocsConfig) -> bool:
-        if file.src_dir is None or file.abs_src_path is None:
-            return False
-        if file.src_dir == config.docs_dir:
-            inside = Path(file.abs_src_path).resolve().is_relative_to(Path(file.src_dir).resolve())
-            return not (inside or self.follows_symlinks)
-        if Path(file.src_dir) == THEME_FOLDER:
-            return not file.src_uri.startswith("assets/")
-        is_search = file.src_uri.startswith("assets/javascripts/") and "bundle" not in file.src_uri
-        searchless = "material/search" not in config.plugins and "search" not in config.plugins
-        return file.src_uri.endswith(".map") or (is_search and searchless)
-
 
 def build_site(content: SiteContent, settings: Settings, site: Path) -> None:
-    with tempfile.TemporaryDirectory() as no_pages, _collected_warnings(content.problems):
+    with tempfile.TemporaryDirectory() as no_pages, _reported(content.problems):
+        config = _config(settings, content.publication.project.name, site, no_pages)
+        shell = ShellPlugin()
+        shell.content, shell.follows_symlinks = content, settings.file_is_trusted
+        config.plugins["labsite"] = shell
+        config.plugins.on_startup(command="build", dirty=False)
         try:
-            config = _config(settings, content.publication.project.name, site, no_pages)
-            shell = ShellPlugin()
-            shell.content, shell.follows_symlinks = content, settings.file_is_trusted
-            config.plugins["labsite"] = shell
-            config.plugins.on_startup(command="build", dirty=False)
-            try:
-                build(config)
-            finally:
-                config.plugins.on_shutdown()
-        except MkDocsException as error:
-            details = "".join(f"\n  {p.cause}" for p in content.problems if p.file == "MkDocs")
-            raise LabsiteError(f"MkDocs could not build the site: {error}{details}") from error
+            build(config)
+        finally:
+            config.plugins.on_shutdown()
+
+
+def own_files(settings: Settings) -> list[str]:
+    """The user's files that a build would publish beside the notebook."""
+    with (
+        tempfile.TemporaryDirectory() as no_pages,
+        tempfile.TemporaryDirectory() as site,
+        _reported([]),
+    ):
+        config = _config(settings, "Notebook", Path(site), no_pages)
+        files = _own_files(get_files(config), config, follow_symlinks=settings.file_is_trusted)
+        return [str(file.abs_src_path) for file in files]
+
+
+def _own_files(files: Files, config: MkDocsConfig, *, follow_symlinks: bool) -> list[File]:
+    docs = Path(config.docs_dir).resolve()
+    return [
+        file
+        for file in files
+        if file.src_dir == config.docs_dir
+        and file.inclusion.is_included()
+        and (follow_symlinks or (docs / file.src_uri).resolve().is_relative_to(docs))
+    ]
+
+
+def _make_way(own: Collection[File], config: MkDocsConfig) -> None:
+    """The notebook is the home page, so the user's index.md gets another address."""
+    taken = {file.dest_uri for file in own}
+    for file in own:
+        if file.dest_uri == HOME_PAGE and file.is_documentation_page():
+            names = (f"introduction{number or ''}.html" for number in count())
+            file.dest_uri = file.url = next(name for name in names if name not in taken)
+            file.abs_dest_path = str(Path(config.site_dir, file.dest_uri))
+        elif file.dest_uri.split("/")[0].lower() in RESERVED_NAMES:
+            raise LabsiteError(
+                f"{file.abs_src_path} is in the notebook's way: a site keeps the names"
+                f" {', '.join(RESERVED_NAMES)} for it. Rename your file or folder."
+            )
+
+
+def _is_needed(file: File, config: MkDocsConfig) -> bool:
+    """Of the themes' files, leave out templates, source maps and Material's unused search."""
+    if file.src_dir == config.theme.custom_dir:
+        return True
+    is_search = file.src_uri.startswith("assets/javascripts/") and "bundle" not in file.src_uri
+    if is_search and not any(name.endswith("search") for name in config.plugins):
+        return False
+    return file.src_uri.startswith("assets/") and not file.src_uri.endswith(".map")
 
 
 def _config(settings: Settings, name: str, site: Path, no_pages: str) -> MkDocsConfig:
@@ -131,16 +161,21 @@ def _config(settings: Settings, name: str, site: Path, no_pages: str) -> MkDocsC
 
 
 @contextmanager
-def _collected_warnings(problems: list[Problem]) -> Iterator[None]:
+def _reported(problems: list[Problem]) -> Iterator[None]:
+    """Turn what MkDocs logs into problems, and what it raises into a message."""
+    logged: list[str] = []
+
     class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            cause = record.getMessage().rstrip(".")
-            fix = "Check mkdocs.yml and your own pages."
-            problems.append(Problem("MkDocs", None, cause, fix, Severity.NOTICE))
+            logged.append(record.getMessage().rstrip("."))
 
     logger, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)
     logger.addHandler(collector)
     try:
         yield
+    except (MkDocsException, UnicodeDecodeError) as error:
+        details = "\n  ".join(logged or [str(error)])
+        raise LabsiteError(f"MkDocs could not build the site. {_ADVICE}\n  {details}") from error
     finally:
         logger.removeHandler(collector)
+    problems += [Problem("MkDocs", None, cause, _ADVICE, Severity.NOTICE) for cause in logged]
