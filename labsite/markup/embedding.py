@@ -14,11 +14,13 @@ from markdown_it.helpers import parseLinkDestination
 from labsite.markup.destinations import destination_of, is_inline_image, is_path, web_address
 from labsite.markup.escaping import code_block, code_span
 from labsite.markup.parser import Document, markdown_parser, parse
+from labsite.model.text import displayable
 
 # Takes a sandbox destination. Gives its new one, or None and the reason.
 Relocate = Callable[[str], tuple[str | None, str]]
 _Edit = tuple[int, int, str]
 
+_MAY_NEED_EDITS = re.compile(r"[\[<#]|```|~~~|^ {0,3}(?:=++|-++)[ \t\r]*$", re.MULTILINE)
 _MARKER = re.compile("\ufdd0([0-9]+)\ufdd1")
 _DESTINATION = re.compile(
     r"""(?P<inline>\]\([ \t]*(?:\n[ \t>]*)?)|(?P<definition>\]:[ \t]*(?:\n[ \t>]*)?)"""
@@ -35,6 +37,8 @@ _LABEL = re.compile(r"(?<!\\)\[([^\[\]\n]{1,200})\]")
 
 def embed(body: str, relocate: Relocate, *, top_heading: int, scope: str) -> str:
     """`scope` is unique to this body, and keeps its link definitions from serving any other."""
+    if not _MAY_NEED_EDITS.search(body):
+        return displayable(body).strip("\n")
     document = parse(body)
     if document.exceeded:
         return code_block(document.text)

@@ -7,7 +7,7 @@ from labsite.model.text import displayable, one_line
 _SPECIAL = re.compile(
     r"[\\`*$]|<(?![\s\d=])|&(?=#?\w+;)"
     r"|(?<![^\W_])_|_(?![^\W_])"  # An underscore inside a word is safe.
-    r"|^[#>+=-](?![\d.])|^>|#(?=#*$)"
+    r"|^[#>+=-](?![\d.])|^>|#$"
 )
 _HARMLESS_BRACKETS = re.compile(r"\[[^\[\]]*\](?![(\[:])")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")

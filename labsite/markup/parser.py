@@ -18,10 +18,11 @@ from labsite.model.text import displayable
 
 MAX_BODY_LENGTH = 128_000
 MAX_NESTING = 40
+MAX_BRACKETS = 10_000
 MAX_TABLE_CELLS = 50_000
 MAX_REFERENCE_LENGTH = 2_000
 
-_TABLE_RULE = re.compile(r"^[ \t>]*\|?[ \t]*:?-[-:| \t]*$", re.MULTILINE)
+_TABLE_RULE = re.compile(r"^[ \t>|:]*+-[-:| \t]*+$", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
@@ -66,6 +67,8 @@ def parse(body: str) -> Document:
     text = displayable(body)
     if len(text) > MAX_BODY_LENGTH:
         return Document(text, exceeded=f"is longer than {MAX_BODY_LENGTH:,} characters")
+    if text.count("[") > MAX_BRACKETS:
+        return Document(text, exceeded=f"has more than {MAX_BRACKETS:,} opening brackets")
     if _table_cells(text) > MAX_TABLE_CELLS:
         return Document(text, exceeded=f"has more than {MAX_TABLE_CELLS:,} table cells")
     env: dict[str, Any] = {}

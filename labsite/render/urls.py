@@ -1,5 +1,6 @@
 """Where things are in a site. A record's URL is a promise: it depends on its identity alone."""
 
+from functools import lru_cache
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ _ACTIVE_SUFFIXES = frozenset(
 )
 
 
+@lru_cache(maxsize=1 << 14)
 def record_anchor(key: RecordKey) -> str:
     identity = stringify([key.session_id, key.entry_id, key.event_id])
     anchor = f"{_ANCHOR_PREFIXES[key.kind]}-{text_digest(identity)[:16]}"

@@ -71,13 +71,14 @@ def test_bodies_render_as_agents_mean_them(case):
         "x " * 70_000 + "END",
         "".join("  " * depth + "- x\n" for depth in range(30)) + "\nEND",
         "|a" * 300 + "\n" + "|-" * 300 + "\n" + "x\n" * 300 + "END",
+        "[" * 20_000 + "END",
         "[a] END\n\n[a]: http://x/" + "y" * 3000,
         "$" + "{" * 900 + "END" + "}" * 900 + "$",
         "$" + "\\hat" * 400 + " END$",
         "$\\def\\a{{{{{{{{{{{{\\a}}}}}}}}}}}}\\a END$",
         "```r\n'" + "x" * 600 + "END\n```",
     ],
-    ids=["long", "deep", "cells", "reference", "braces", "commands", "macro", "code"],
+    ids=["long", "deep", "cells", "brackets", "reference", "braces", "commands", "macro", "code"],
 )
 def test_past_a_limit_text_is_plain_and_whole(body):
     html, (problem,) = render(body)
