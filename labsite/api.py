@@ -1,6 +1,9 @@
 """The Python interface. `labsite/__init__.py` exports it."""
 
+import asyncio
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -26,7 +29,15 @@ def build(
     """Build a site, as `labsite build` does."""
     settings = find_settings(Path(source), Path(config) if config else None)
     chosen = [sessions] if isinstance(sessions, str) else sessions
-    return building.build(settings.overridden(chosen, pdf=pdf), Path(output), strict=strict)
+    run = partial(building.build, settings.overridden(chosen, pdf=pdf), Path(output), strict=strict)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:  # As in Jupyter. Playwright refuses a thread that has a running event loop.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(run).result()
+    return run()
 
 
 def load(source: str | PathLike[str]) -> Notebook:

@@ -1,3 +1,5 @@
+import asyncio
+
 import pikepdf
 import pytest
 from support.notebooks import annotation, entry, png
@@ -56,6 +58,13 @@ def test_a_sessions_pdf_has_everything(notebook, build):
         assert any(page.get_images() for page in pdf.pages)
         assert links(pdf)
         assert all(link.get("/Dest") in pdf.Root.Dests for link in links(pdf))
+
+
+def test_pdfs_are_printed_from_inside_an_event_loop(notebook, build):
+    async def as_in_jupyter():
+        return build(pdf=True, strict=True)
+
+    assert export_of(asyncio.run(as_in_jupyter()), "s", "pdf").is_file()
 
 
 def test_a_projects_pdf_links_its_sessions(notebook, cli, tmp_path):
