@@ -1,6 +1,7 @@
 """LaTeX to MathML, which browsers set without any script."""
 
 import re
+from xml.etree import ElementTree
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
@@ -10,6 +11,8 @@ from labsite.render.limits import LimitError
 MAX_FORMULA_LENGTH = 2_000
 MAX_FORMULA_DEPTH = 50
 
+_SURELY_FITS = 60  # Characters of LaTeX.
+_BREAK_BEFORE = frozenset("=+−±×⋅·≈≤≥<>→")
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:re)?newcommand|providecommand|Declare\w+)\b")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
@@ -27,9 +30,26 @@ def mathml(latex: str, *, display: bool) -> Markup | None:
     if _depth(latex) > MAX_FORMULA_DEPTH:
         raise LimitError(f"is nested more than {MAX_FORMULA_DEPTH} levels deep")
     try:
-        return Markup(_CONVERTER.convert_with_local_state(latex, displaystyle=display))
+        formula = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     except LatexError:
         return None
+    return Markup(_breakable(formula) if len(latex) > _SURELY_FITS else formula)
+
+
+def _breakable(formula: str) -> str:
+    """Browsers never wrap a formula, and paper would cut it off. Its terms can wrap as words do."""
+    try:
+        written = ElementTree.fromstring(formula)
+    except ElementTree.ParseError:
+        return formula
+    math = ElementTree.Element("math", written.attrib | {"class": "terms"})
+    term = ElementTree.SubElement(math, "mrow")
+    for part in written:
+        if part.tag == "mo" and part.text in _BREAK_BEFORE and len(term):
+            term = ElementTree.SubElement(math, "mrow")
+            ElementTree.SubElement(term, "mspace")  # An operator that starts a row loses its space.
+        term.append(part)
+    return ElementTree.tostring(math, "unicode") if len(math) > 1 else formula
 
 
 def _depth(latex: str) -> int:

@@ -88,7 +88,7 @@ def link_note(link: PublishedLink) -> str:
     if link.declared is not link.relation and link.declared is not Relation.CONTEXT:
         notes.append(f"logged as “{link.declared}”, but counts as {link.relation}")
     if not link.active:
-        notes.append("superseded, no longer counts")
+        notes.append("superseded, no longer counts" if link.incoming else "no longer counts")
     return "; ".join(notes)
 
 

@@ -11,6 +11,7 @@ def notebook(sandbox):
     sandbox.file("a.png", png())
     sandbox.file("a.csv", "1")
     long_code = {"source": "x = [" + "1234567, " * 50 + "]  # ENDOFLINE", "lang": "python"}
+    long_sum = "$$" + "x_1 + " * 80 + "97531$$\n\n"
     body = (
         "**Bold** 细胞\n\n<details><summary>More</summary>FOLDED</details>\n\n" + "Filler.\n\n" * 60
     )
@@ -19,7 +20,7 @@ def notebook(sandbox):
         entry(
             "sub:1", role="scout", relatesTo="h", stance="supports", artifacts=["a.png", "a.csv"]
         ),
-        entry("h", "hypothesis", at=1, body=body + "[file](a.csv)", code=long_code),
+        entry("h", "hypothesis", at=1, body=body + long_sum + "[file](a.csv)", code=long_code),
     )
     sandbox.session(
         "t", entry("far", evidence=[{"sessionId": "s", "entryId": "h", "relation": "context"}])
@@ -43,7 +44,15 @@ def links(pdf):
 def test_a_sessions_pdf_has_everything(notebook, build):
     path = export_of(build(pdf=True, strict=True), "s", "pdf")
     text = pdf_text(path)
-    expected = ["Bold细胞", "FOLDED", "ENDOFLINE", "Pinned", "Agreed", "SupportedbyTitleofsub:1"]
+    expected = [
+        "Bold细胞",
+        "97531",
+        "FOLDED",
+        "ENDOFLINE",
+        "Pinned",
+        "Agreed",
+        "SupportedbyTitleofsub:1",
+    ]
     assert [part for part in expected if part not in text] == []
     assert "**" not in text
     with pikepdf.open(path) as pdf, pdf.open_outline() as outline:
