@@ -42,6 +42,13 @@ def test_kadys_json_export_is_a_source(tmp_path):
     assert notebook.sessions[0].entries[0].digest == sha256(jsonl([row]).strip().encode())
 
 
+def test_a_project_is_named_after_its_folder_unless_that_is_a_home(sandbox, tmp_path):
+    sandbox.session("s", entry("a"))
+    shutil.copytree(sandbox.path, tmp_path / "Users" / "u17" / "sandbox")
+    assert labsite.load(sandbox.path).name == "study"
+    assert labsite.load(tmp_path / "Users" / "u17").name == "Lab notebook"
+
+
 def test_a_session_may_have_only_a_sidecar(sandbox):
     sandbox.annotations("s", annotation("n", "note", title="Only a note", body="Text"))
     assert labsite.load(sandbox.path).sessions[0].title == "Only a note"

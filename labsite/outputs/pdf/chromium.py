@@ -69,7 +69,9 @@ def launch(playwright: Playwright, setting: str = "") -> tuple[Browser, str]:
                 ' "chromium" setting, or remove it and run `labsite setup`.'
             ) from error
     broken = ""
-    for executable in (*installed_browsers(), None):
+    # Given no path, Playwright starts its headless shell. It may have only its full browser.
+    own = filter(os.path.exists, [playwright.chromium.executable_path])
+    for executable in (*installed_browsers(), None, *own):
         try:
             return _start(playwright, executable), executable or "Playwright's Chromium"
         except Error:

@@ -104,4 +104,6 @@ def _read_project(layout: Layout, files: TextFiles) -> Project:
             files.report(path, error.line, cause, "Repair the JSON.")
     if layout.only_file and layout.sandbox == layout.notebook:
         return Project(layout.only_file.stem)
-    return Project(layout.home.name)
+    # A home folder's name is its owner's.
+    is_a_home = layout.home.parent.name in ("home", "Users")
+    return Project("Lab notebook" if is_a_home else layout.home.name)
