@@ -31,27 +31,26 @@ def set_up(setting: str, announce: Callable[[str], None]) -> str:
     if not browser:
         libraries = ["--with-deps"] if _can_use_apt() else []
         install = ["playwright", "install", *libraries, "--only-shell", "chromium"]
-        if not _run([sys.executable, "-m", *install], announce):
+        downloaded = _run([sys.executable, "-m", *install], announce)
+        browser = _working_browser(setting)
+        if not browser:
+            cause = "does not start on this system" if downloaded else "could not be downloaded"
             raise LabsiteError(
-                "Chromium could not be downloaded. Check the network, or install Chrome, Edge or"
-                " Chromium yourself: labsite will find it."
+                f"Playwright's Chromium {cause}. Install Chrome, Edge or Chromium yourself, and"
+                " labsite will find it."
             )
     if missing := _missing_fonts():
         announce(
             f"No font here has {' or '.join(missing)} characters, so PDFs can't show them."
             " Install your system's Noto CJK and Noto Color Emoji packages."
         )
-    return browser or _browser_name(setting)
-
-
-def _browser_name(setting: str) -> str:
-    with Printer(setting) as printer:
-        return printer.browser_name
+    return browser
 
 
 def _working_browser(setting: str) -> str | None:
     try:
-        return _browser_name(setting)
+        with Printer(setting) as printer:
+            return printer.browser_name
     except ChosenBrowserError:
         raise
     except NoBrowserError:
