@@ -7,6 +7,8 @@ from enum import StrEnum
 from labsite.model.records import RecordKey, Snapshot
 from labsite.model.threads import Thread
 
+REVIEW_REASON = "A file cited by this entry, or by its evidence, has changed or is missing."
+
 
 class Health(StrEnum):
     UNCHANGED = "unchanged"

@@ -16,6 +16,7 @@ from labsite.pipeline.loading import Source, enforce, load_source
 from labsite.privacy.publication import Publication
 from labsite.render.urls import as_url
 from labsite.settings import Settings
+from labsite.sources.kady.sidecars import SIDECAR_SUFFIX
 
 
 def export(
@@ -46,12 +47,10 @@ def _check_target(target: Path, source: Source, publication: Publication) -> Non
     if target.exists() and not target.is_file():
         raise LabsiteError(f"{target} is not a file. Name a file for the export.")
     layout = source.layout
-    own_files = {layout.only_file, layout.home / "project.json"}
-    own_files |= {(layout.sandbox / file.path).resolve() for file in publication.files}
-    own_files |= set(layout.notebook.glob("*.annotations.json")) | set(
-        layout.notebook.glob("*.jsonl")
-    )
-    if target in own_files:
+    inputs = {layout.only_file, layout.home / "project.json"}
+    inputs |= {(layout.sandbox / file.path).resolve() for file in publication.files}
+    inputs |= {*layout.notebook.glob("*.jsonl"), *layout.notebook.glob(f"*{SIDECAR_SUFFIX}")}
+    if target in inputs:
         raise LabsiteError(f"{target} is part of the notebook. Export to another file.")
 
 

@@ -1,6 +1,6 @@
 """Removes the sandbox's absolute path and home folders from text.
 
-Paths that are known, from the chats or from this machine, go wherever they stand. Others are
+Homes that are known, from the chats or from this machine, go wherever they stand. Other paths are
 recognised by their shape, but never inside a web address, where `/home/page` names no one.
 """
 
@@ -44,7 +44,8 @@ class LocalPaths:
 
     def __init__(self, sandbox_roots: Iterable[str], homes: Iterable[str] = ()) -> None:
         roots = list(sandbox_roots)
-        homes = [*homes, *(found[0] for found in map(_HOME_OF_A_ROOT.match, roots) if found)]
+        around_roots = (found[0] for found in map(_HOME_OF_A_ROOT.match, roots) if found)
+        homes = list(dict.fromkeys([*homes, *around_roots]))
         self._known = [*roots, *homes]
         inside = rf"""{_END}(?P<inside>{_SEP}(?=[^\s"'`)]))?"""
         sandbox = "|".join([*map(_any_slashes, roots), _KADY_SANDBOX])

@@ -83,11 +83,13 @@ class Redactor:
         """Rehash the chain from the first change, so that it still verifies as published."""
         if not plan.events:
             return PublishedPlan(self.key(plan.hypothesis), (), plan.fault)
+        old_source = hypothesis and canonical_digest(hypothesis.row)
+        new_source = hypothesis and canonical_digest(self.entry(hypothesis).row)
         rows: list[JsonObject] = []
         for event in plan.events:
             row = self.json(event.row)
-            if hypothesis and row.get("sourceDigest") == canonical_digest(hypothesis.row):
-                row["sourceDigest"] = canonical_digest(self.entry(hypothesis).row)
+            if hypothesis and row.get("sourceDigest") == old_source:
+                row["sourceDigest"] = new_source
             if rows:
                 row["previousDigest"] = rows[-1]["digest"]
             row["digest"] = event_digest(row)

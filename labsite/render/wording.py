@@ -1,5 +1,6 @@
 """The words that the site, the PDF and the Markdown export share."""
 
+from labsite.model.health import REVIEW_REASON as REVIEW_REASON
 from labsite.model.health import Health
 from labsite.model.records import Entry, Relation
 from labsite.model.text import counted
@@ -8,7 +9,6 @@ from labsite.privacy.publication import Attachment, PublishedLink
 
 NOT_PUBLISHED = "an entry that is not published"
 PLAN_CAUTION = "A plan records intent. It is neither proof of execution nor a preregistration."
-REVIEW_REASON = "A file cited by this entry, or by its evidence, has changed or is missing."
 REDACTION_NOTE = "Local paths or links to unpublished sessions were removed from this record."
 OUTCOMES = {
     "signal": "Signal",

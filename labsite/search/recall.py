@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from labsite.model.digests import stringify
+from labsite.model.health import REVIEW_REASON
 from labsite.model.notebook import Notebook
 from labsite.model.records import JsonObject, RecordKey, RecordKind
 from labsite.model.text import one_line
@@ -129,7 +130,7 @@ def _cautions(record: Record, notebook: Notebook) -> Iterator[str]:
     if record.entry is None or record.entry.is_proposal:
         yield "This records an intention, not work that was done."
     if record.key in notebook.needs_review:
-        yield "A file cited by this entry, or by its evidence, has changed or is missing."
+        yield REVIEW_REASON
 
 
 def _related(record: Record, notebook: Notebook) -> Iterator[tuple[str, RecordKey]]:

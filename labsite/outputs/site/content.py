@@ -114,10 +114,8 @@ class SiteContent:
         try:
             with Printer(self._chromium) as printer:
                 for session in tracked(self.publication.sessions, "Printing PDFs", self._progress):
-                    path, alone = (
-                        urls.export_path(session.id, "pdf"),
-                        self.publication.only(session),
-                    )
+                    path = urls.export_path(session.id, "pdf")
+                    alone = self.publication.only(session)
                     try:
                         write_pdf(alone, pictures, folder.root, printer, folder.place(path))
                         self.exports[session.id]["pdf"] = path
