@@ -76,6 +76,14 @@ def test_pdfs_are_printed_from_inside_an_event_loop(notebook, build):
     assert export_of(asyncio.run(as_in_jupyter()), "s", "pdf").is_file()
 
 
+def test_a_pdf_with_many_figures_has_the_same_bytes_each_time(sandbox, build):
+    names = [f"{number}.png" for number in range(12)]
+    for number, name in enumerate(names):
+        sandbox.file(name, png((number * 20, 90, 120), (400, 300)))
+    sandbox.session("s", entry("a", artifacts=names))
+    assert len({export_of(build(pdf=True), "s", "pdf").read_bytes() for _ in range(4)}) == 1
+
+
 def test_a_projects_pdf_links_its_sessions(notebook, cli, tmp_path):
     assert cli("export", notebook.path, "-o", "all.pdf").returncode == 0
     assert "ReferredtobyTitleoffar" in pdf_text(tmp_path / "all.pdf")
