@@ -76,10 +76,13 @@ def _in_current_folder(source: Path | None) -> Settings | None:
     file = _file_in(here)
     if not file.is_file():
         return None
+    settings = _read(file, trusted=True)  # Reading runs nothing; only MkDocs would.
+    if settings is None:
+        return None
     # Standing in a notebook that someone sent is no reason to run their code.
     holds_notebook = any((here / inner / ".kady").is_dir() for inner in (".", "sandbox"))
-    is_the_source = source is not None and here.is_relative_to(source.resolve())
-    return _read(file, trusted=not (holds_notebook or is_the_source))
+    is_the_source = here.is_relative_to((source or settings.source).resolve())
+    return _read(file, trusted=False) if holds_notebook or is_the_source else settings
 
 
 def _file_in(folder: Path) -> Path:

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from support.notebooks import entry
 from support.outputs import all_broken_links, folder_files, manifest, soup
@@ -80,6 +82,15 @@ def test_a_page_that_mkdocs_cannot_read_is_named(cli, tmp_path):
     (tmp_path / "docs" / "café.md").write_bytes(b"caf\xe9")
     done = cli("build")
     assert (done.returncode, "café.md" in done.stderr) == (2, True)
+
+
+def test_nothing_runs_from_inside_a_copied_notebook_folder(sandbox, cli, tmp_path):
+    copy = shutil.copytree(sandbox.notebook, tmp_path / "copy")
+    (copy / "mkdocs.yml").write_text("hooks: [hook.py]\nplugins: [labsite]\n")
+    (copy / "hook.py").write_text("import os; os.mkdir('ran')")
+    done = cli("build", "--no-pdf", cwd=copy)
+    assert not (copy / "ran").exists()
+    assert (done.returncode, "hooks" in done.stderr) == (0, True)
 
 
 def test_a_file_named_with_f_is_trusted(sandbox, cli, tmp_path):
