@@ -25,11 +25,13 @@ def build(
     strict: bool = False,
     sessions: Iterable[str] = (),
     config: str | PathLike[str] | None = None,
+    transcripts: bool = False,
 ) -> BuildResult:
     """Build a site, as `labsite build` does."""
     settings = find_settings(Path(source), Path(config) if config else None)
     chosen = [sessions] if isinstance(sessions, str) else sessions
-    run = partial(building.build, settings.overridden(chosen, pdf=pdf), Path(output), strict=strict)
+    settings = settings.overridden(chosen, pdf=pdf, transcripts=transcripts)
+    run = partial(building.build, settings, Path(output), strict=strict)
     try:
         asyncio.get_running_loop()
     except RuntimeError:

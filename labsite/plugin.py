@@ -36,7 +36,8 @@ class LabsitePlugin(ShellPlugin):
         return [], []
 
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
-        settings = replace(self._settings, site_options={"site_name": config.site_name})
+        options = {"site_name": config.site_name, "site_url": config.site_url or ""}
+        settings = replace(self._settings, site_options=options)
         with _as_plugin_error():
             self._source = load_source(settings.source)
             refuse_overlap(Path(config.site_dir).resolve(), self._source.layout)

@@ -26,7 +26,7 @@ def make_parser() -> ArgumentParser:
         sub.add_argument(
             "-f", "--config-file", type=Path, metavar="FILE", help="the mkdocs.yml to use"
         )
-        sub.set_defaults(source=None, session=[], no_pdf=False)
+        sub.set_defaults(source=None, session=[], no_pdf=False, transcripts=False)
         return sub
 
     build = command("build", "build the site, with a PDF and bundles for each session")
@@ -65,7 +65,9 @@ def make_parser() -> ArgumentParser:
     search.add_argument("--json", action="store_true", help="print JSON")
 
     command("setup", "get Chromium and fonts for PDFs, if they are missing")
-    _add_site_options(command("demo", "build the sample notebook"), default_folder="labsite-demo")
+    demo = command("demo", "build the sample notebook")
+    _add_site_options(demo, default_folder="labsite-demo")
+    _add_transcripts(demo)
     return parser
 
 
@@ -92,10 +94,19 @@ def _add_site_options(parser: ArgumentParser, *, default_folder: str) -> None:
     parser.add_argument("--no-pdf", action="store_true", help="print no PDFs")
 
 
+def _add_transcripts(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--transcripts",
+        action="store_true",
+        help="publish each session's chat as a page of the site",
+    )
+
+
 def _add_publishing_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--session", action="append", metavar="ID", help="publish only this session; repeatable"
     )
+    _add_transcripts(parser)
     parser.add_argument(
         "--strict",
         action="store_true",

@@ -26,7 +26,9 @@ def demo(arguments: Namespace, console: Console) -> int:
     folder = Path(next(iter(sample.submodule_search_locations)))
     # Of the user's settings, only those about this machine apply to the sample.
     own = _settings(arguments, console)
-    settings = Settings(source=folder, pdf=own.pdf, chromium=own.chromium)
+    settings = Settings(
+        source=folder, pdf=own.pdf, chromium=own.chromium, transcripts=arguments.transcripts
+    )
     return _build(settings, arguments.output, False, console)
 
 
@@ -37,6 +39,8 @@ def export(arguments: Namespace, console: Console) -> int:
         _settings(arguments, console), arguments.output, arguments.format, strict=arguments.strict
     )
     console.problems(problems)
+    if arguments.transcripts:
+        console.message("note: only a site has chats, so this export has none.")
     sessions = counted(len(publication.sessions), "session")
     entries = counted(len(publication.cards), "entry", "entries")
     size = file_size(arguments.output.stat().st_size)
@@ -66,7 +70,8 @@ def search(arguments: Namespace, console: Console) -> int:
         limit=arguments.limit,
         include_superseded=not arguments.no_superseded,
     )
-    source = load_source(_settings(arguments, console).source)
+    settings = _settings(arguments, console)
+    source = load_source(settings.source)
     reply = recall(source.notebook, source.index_folder, request)
     if damage := reply["coverage"]["warnings"]:
         count = counted(len(damage), "problem")
@@ -74,7 +79,7 @@ def search(arguments: Namespace, console: Console) -> int:
     if arguments.json:
         console.json(readable_json(reply))
     else:
-        console.result("\n".join(reports.search_lines(reply)))
+        console.result("\n".join(reports.search_lines(reply, settings.presentation)))
     return 0
 
 
@@ -96,7 +101,9 @@ def _settings(arguments: Namespace, console: Console) -> Settings:
                 f"note: {file} is in the notebook's own folder, so these were not used:"
                 f" {', '.join(settings.ignored)}. If you trust the file, name it with -f."
             )
-    return settings.overridden(arguments.session, pdf=not arguments.no_pdf)
+    return settings.overridden(
+        arguments.session, pdf=not arguments.no_pdf, transcripts=arguments.transcripts
+    )
 
 
 def _build(settings: Settings, output: Path, strict: bool, console: Console) -> int:
@@ -110,6 +117,7 @@ def _build(settings: Settings, output: Path, strict: bool, console: Console) -> 
         counted(result.files, "file"),
         counted(result.pdfs, "PDF"),
         counted(result.sessions, "zip"),
+        *([counted(result.chats, "chat")] if settings.transcripts else []),
     )
     own = f", and {counted(result.own_files, 'file')} of your own" if result.own_files else ""
     seconds = time.monotonic() - started

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from labsite.cli.console import describe, short_path
-from labsite.model.records import JsonObject, author_name
+from labsite.model.presentation import Presentation
+from labsite.model.records import JsonObject
 from labsite.model.text import counted, file_size, one_line
 from labsite.render import wording
+from labsite.render.clock import Clock
 
 if TYPE_CHECKING:
     from labsite.pipeline.checking import Report
@@ -23,7 +25,12 @@ def check_json(report: "Report") -> JsonObject:
             for p in problems
         ],
         "sessions": [
-            {"id": session.id, "title": session.title, "entries": len(session.cards)}
+            {
+                "id": session.id,
+                "title": session.title,
+                "entries": len(session.cards),
+                "chat": bool(session.chat),
+            }
             for session in publication.sessions
         ],
         "files": [
@@ -39,7 +46,8 @@ def check_lines(report: "Report") -> Iterator[str]:
     yield f"{counted(len(publication.sessions), 'session')} would be published:"
     for session in publication.sessions:
         entries = counted(len(session.cards), "entry", "entries")
-        yield f"  {session.id}  {one_line(session.title)} ({entries})"
+        chat = f", and its chat of {counted(len(session.chat), 'message')}" if session.chat else ""
+        yield f"  {session.id}  {one_line(session.title)} ({entries}{chat})"
     files = publication.files
     if files:
         yield f"\nWith {counted(len(files), 'file')}, {file_size(sum(f.size for f in files))}:"
@@ -56,7 +64,7 @@ def check_lines(report: "Report") -> Iterator[str]:
     yield tally if problems else "No problems."
 
 
-def search_lines(reply: JsonObject) -> Iterator[str]:
+def search_lines(reply: JsonObject, presentation: Presentation) -> Iterator[str]:
     for rank, hit in enumerate(reply["hits"], start=1):
         source = hit["source"]
         facts = (
@@ -64,8 +72,8 @@ def search_lines(reply: JsonObject) -> Iterator[str]:
             hit.get("evidenceStatus"),
             hit.get("outcome") and wording.OUTCOMES[hit["outcome"]].lower(),
             hit["recordStatus"] != "active" and hit["recordStatus"],
-            author_name(hit["author"]),
-            wording.day(hit["timestamp"]),
+            presentation.author(hit["author"]),
+            Clock(presentation.zone).day(hit["timestamp"]),
         )
         yield f"{rank:>2}. {one_line(hit['title'])}"
         yield "    " + one_line(" · ".join(filter(None, facts)))

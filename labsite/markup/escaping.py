@@ -23,10 +23,6 @@ def plain(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", text)
 
 
-def table_cell(text: str) -> str:
-    return plain(text).replace("|", r"\|")
-
-
 def code_span(text: str) -> str:
     text = one_line(text)
     return f"{_fence(text, 1)} {text} {_fence(text, 1)}" if "`" in text else f"`{text}`"

@@ -19,12 +19,13 @@ from labsite.model.records import (
     ResultReference,
     Snapshot,
 )
+from labsite.model.times import parse_timestamp
 
 # Kady adds these when it exports; stored values are never trusted.
 DERIVED_FIELDS = ("artifactHealth", "artifactHealthTruncated", "planHistory", "planHistoryError")
 MAX_EVIDENCE = 32
 
-_DRAFT_FIELDS = (
+DRAFT_FIELDS = (
     "analysisPlan",
     "robustness",
     "nextExperiments",
@@ -35,6 +36,7 @@ _KNOWN_KEYS = {
     "code": {"source", "lang"},
     "execution": {"status", "evidence"},
     "evidence": {"entryId", "relation", "sessionId", "rationale", "withheld"},
+    "artifactSnapshots": {"path", "capturedAt", "timing", "sha256", "size", "reason"},
 }
 _PROPOSAL_FIELDS = ("proposalOnly", "nextExperiments", "nextExperimentDecision")
 _EVIDENCE_RELATIONS = ("supports", "challenges", "inconclusive", "context")
@@ -92,7 +94,7 @@ def parse_entry(
         execution=_execution(fields),
         results=_results(fields, key.session_id),
         is_proposal=any(fields.take(name) not in (None, False, "") for name in _PROPOSAL_FIELDS),
-        drafts={name: value for name in _DRAFT_FIELDS if (value := fields.take(name))},
+        drafts={name: value for name in DRAFT_FIELDS if (value := fields.take(name))},
         other_fields=fields.rest | _with_unknown_keys(row),
     )
     return entry, fields.flaws
@@ -138,7 +140,14 @@ def _code(fields: FieldReader) -> Code | None:
 
 def _snapshots(fields: FieldReader) -> tuple[Snapshot, ...]:
     return tuple(
-        Snapshot(path, _string(item.get("sha256")).lower() or None, _string(item.get("timing")))
+        Snapshot(
+            path,
+            sha256=_string(item.get("sha256")).lower() or None,
+            timing=_string(item.get("timing")),
+            captured_at=parse_timestamp(item.get("capturedAt")),
+            size=item["size"] if isinstance(item.get("size"), int) else None,
+            reason=_string(item.get("reason")),
+        )
         for item in fields.objects("artifactSnapshots")
         if (path := _string(item.get("path")))
     )

@@ -54,6 +54,9 @@ class Snapshot:
     path: str
     sha256: str | None
     timing: str
+    captured_at: float | None = None
+    size: int | None = None
+    reason: str = ""  # Why it has no hash.
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +139,3 @@ class Project:
     id: str
     name: str = ""
     description: str = ""
-
-
-def author_name(role: str) -> str:
-    return {LEAD_ROLE: "Kady (lead)", USER_ROLE: "You"}.get(role, role)

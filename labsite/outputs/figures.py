@@ -4,12 +4,19 @@ from labsite.model.problems import Problem, Severity
 from labsite.outputs.folder import Folder
 from labsite.outputs.progress import Progress, no_progress, tracked
 from labsite.privacy.publication import Publication
-from labsite.render.pictures import Picture, PictureError, is_figure, make_picture
+from labsite.render.pictures import (
+    NoPicture,
+    Picture,
+    PictureError,
+    Pictures,
+    is_figure,
+    make_picture,
+)
 
 
 def make_pictures(
     publication: Publication, folder: Folder | None, progress: Progress = no_progress
-) -> tuple[dict[str, Picture], list[Problem]]:
+) -> tuple[Pictures, list[Problem]]:
     """Pictures by file name, written below `folder` if there is one."""
     unusable = {
         attachment.path
@@ -18,15 +25,18 @@ def make_pictures(
         if attachment.obstacle
     }
     figures = [file for file in publication.files if is_figure(file) and file.path not in unusable]
-    pictures, problems = {}, []
+    pictures: dict[str, Picture | NoPicture] = {}
+    problems = []
     for file in tracked(figures, "Making previews", progress):
         try:
-            pictures[file.name], data = make_picture(file)
+            pictures[file.name], made = make_picture(file)
         except PictureError as error:
+            pictures[file.name] = NoPicture(str(error))
             cause = f"there is no picture of it because {error}"
             fix = "It is published for download only."
             problems.append(Problem(file.path, None, cause, fix, Severity.NOTICE))
             continue
         if folder:
-            folder.write(pictures[file.name].path, data)
+            for path, data in made.items():
+                folder.write(path, data)
     return pictures, problems

@@ -24,6 +24,7 @@ class BuildResult:
     pdfs: int
     own_files: int
     problems: tuple[Problem, ...]
+    chats: int
 
 
 def build(
@@ -53,6 +54,7 @@ def build(
         pdfs=sum("pdf" in exports for exports in content.exports.values()),
         own_files=len(content.own_files),
         problems=tuple(dict.fromkeys(problems)),
+        chats=sum(bool(session.chat) for session in publication.sessions),
     )
 
 

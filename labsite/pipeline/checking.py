@@ -23,7 +23,7 @@ def check(settings: Settings) -> Report:
     source = load_source(settings.source)
     publication, problems = source.publish(settings)
     pictures, picture_problems = make_pictures(publication, None)
-    view = View((), pictures, site_root=None)
+    view = View(publication, pictures, None)
     for session in publication.sessions:
         render("print.html", publication=publication.only(session), view=view)
     problems += [*picture_problems, *view.problems]

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from labsite.errors import LabsiteError
@@ -29,7 +30,7 @@ def export(
             f" .{', .'.join(_WRITERS)}, or give --format."
         )
     source = load_source(settings.source)
-    publication, problems = source.publish(settings)
+    publication, problems = source.publish(replace(settings, transcripts=False))
     target = target.resolve()
     _check_target(target, source, publication)
     enforce(problems, strict=strict)

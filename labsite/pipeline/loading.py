@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labsite.errors import CheckFailedError
+from labsite.model.chats import Message
 from labsite.model.digests import text_digest
 from labsite.model.health import Citation, Health, needing_review
 from labsite.model.notebook import Notebook, Session
@@ -18,6 +19,7 @@ from labsite.settings import Settings, cache_folder
 from labsite.sources.artifacts import LFS_POINTER, Sandbox
 from labsite.sources.kady.layout import Layout, locate
 from labsite.sources.kady.reader import read_notebook
+from labsite.sources.kady.transcripts import Transcripts
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class Source:
     layout: Layout
     sandbox: Sandbox
     notebook: Notebook
+    transcripts: Transcripts
 
     @property
     def index_folder(self) -> Path:
@@ -36,16 +39,33 @@ class Source:
         project = self.notebook.project
         site_name = str(settings.site_options.get("site_name", ""))
         named = replace(project, name=settings.title or project.name or site_name or project.id)
-        publication = publish(
-            replace(self.notebook, project=named), self.sandbox, settings.sessions
+        sessions = tuple(
+            replace(
+                session, name=settings.session_names.get(session.id, "").strip() or session.name
+            )
+            for session in self.notebook.sessions
         )
-        return publication, [*self.notebook.problems, *_local_path_notices(publication)]
+        problems = [*self.notebook.problems, *_unused_names(settings, sessions)]
+
+        def chat_of(session_id: str) -> Sequence[Message]:
+            chat, found = self.transcripts.chat(session_id) if settings.transcripts else ((), [])
+            problems.extend(found)
+            return chat
+
+        publication = publish(
+            replace(self.notebook, project=named, sessions=sessions),
+            self.sandbox,
+            settings.sessions,
+            replace(settings.presentation, site_url=str(settings.site_options.get("site_url", ""))),
+            chat_of,
+        )
+        return publication, list(dict.fromkeys([*problems, *_local_path_notices(publication)]))
 
 
 def load_source(path: Path) -> Source:
     layout = locate(path)
     reading = read_notebook(layout)
-    sandbox = Sandbox(layout.sandbox, reading.working_folders)
+    sandbox = Sandbox(layout.sandbox, reading.transcripts.working_folders)
     entries = [entry for session in reading.sessions for entry in session.entries]
     threads = resolve_threads(entries)
     citations = {entry.key: sandbox.citations(entry) for entry in entries if entry.artifacts}
@@ -60,13 +80,20 @@ def load_source(path: Path) -> Source:
         scanned_files=reading.files.count,
         scanned_bytes=reading.files.size,
     )
-    return Source(layout, sandbox, notebook)
+    return Source(layout, sandbox, notebook, reading.transcripts)
 
 
 def enforce(problems: Sequence[Problem], *, strict: bool) -> None:
     if strict and (failures := sum(problem.fails_strict for problem in problems)):
         message = f"strict mode found {counted(failures, 'problem')}, so nothing was written."
         raise CheckFailedError(message, problems)
+
+
+def _unused_names(settings: Settings, sessions: Iterable[Session]) -> Iterator[Problem]:
+    for session_id in sorted(settings.session_names.keys() - {session.id for session in sessions}):
+        cause = f'"session_names" has "{session_id}", but no session has that id'
+        fix = "`labsite check` lists the sessions."
+        yield Problem(str(settings.file), None, cause, fix, Severity.NOTICE)
 
 
 def _local_path_notices(publication: Publication) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from labsite.model.health import Citation, Content, Probe
 from labsite.privacy.file_contents import publish_file
 from labsite.privacy.local_paths import LocalPaths
 from labsite.privacy.names import safe_names, with_mark
-from labsite.privacy.publication import Attachment, Prose, PublishedFile
+from labsite.privacy.publication import Attachment, Card, Prose, PublishedFile
 from labsite.sources.artifacts import Sandbox
 
 _NOT_REFERRED_TO = "no entry of this session refers to it"
@@ -31,6 +31,15 @@ def find_references(
         probes = [sandbox.probe(path) for path in path_readings(destination)]
         in_body[destination] = next((probe for probe in probes if probe.content), probes[0])
     return References(citations, in_body, [sandbox.probe(path) for path in other_paths])
+
+
+def current_files(cards: Iterable[Card]) -> dict[str, PublishedFile]:
+    return {
+        attachment.path: file
+        for card in cards
+        for attachment in card.attachments
+        if (file := attachment.current or attachment.file)
+    }
 
 
 class Attachments:
@@ -73,7 +82,7 @@ class Attachments:
         return tuple(by_path.values()), Prose(body, files)
 
     def annotation(self, body: str, published: Mapping[str, PublishedFile]) -> Prose:
-        """A comment or a note can show what entries have published, but publishes nothing."""
+        """A comment, note or chat can show what entries have published, but publishes nothing."""
         files = {}
         for destination in path_destinations(body):
             paths = [self._sandbox.normalise(path) for path in path_readings(destination)]

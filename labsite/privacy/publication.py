@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+from typing import ClassVar
 
+from labsite.model.chats import Aside, Message, ToolCall
 from labsite.model.health import Health
 from labsite.model.plans import PlanEvent
+from labsite.model.presentation import Presentation
 from labsite.model.records import Annotation, Entry, Project, RecordKey, Relation
 from labsite.model.results import Result
 from labsite.model.threads import Verdict
-from labsite.model.times import moment
+from labsite.model.times import in_time_order, moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +27,7 @@ class PublishedFile:
     chunks: Callable[[], Iterator[bytes]] = field(compare=False, repr=False)
     is_retained: bool = False  # The cited version of a file that has since changed.
     redacted: bool = False
+    is_text: bool = True
     keeps_paths: bool = False  # It has local paths, but is binary, so they can't be removed.
 
 
@@ -102,6 +107,8 @@ class Card:
     plan: PublishedPlan | None = None
     pinned: bool = False
     comments: tuple[Comment, ...] = ()
+    mentions: Mapping[RecordKey, LinkedRecord] = field(default_factory=dict)  # In its drafts.
+    in_chat: bool = False  # Whether a published chat has the call that logged it.
 
     @property
     def key(self) -> RecordKey:
@@ -113,15 +120,36 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
+class Said:
+    shape: ClassVar[str] = "words"
+    body: Prose
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedCall:
+    shape: ClassVar[str] = "call"
+    call: ToolCall
+    entry: RecordKey | None  # The entry that it logged.
+    withheld: str  # Why its arguments and output are gone, if they are.
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedMessage:
+    about: Message  # With no parts of its own.
+    parts: tuple[Said | Aside | LoggedCall, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class PublishedSession:
     id: str
-    name: str  # Empty unless its chat has one.
+    name: str  # Empty unless the settings or its chat give one.
     title: str
     cards: tuple[Card, ...]  # In time order.
     annotations: tuple[Annotation, ...]
     strays: tuple[Comment, ...]  # Pins and comments whose entry is gone.
     stray_plans: tuple[PublishedPlan, ...]
     skipped_rows: int
+    chat: tuple[PublishedMessage, ...] = ()  # Empty unless transcripts were asked for.
 
     @property
     def plans(self) -> list[PublishedPlan]:
@@ -133,10 +161,23 @@ class PublishedSession:
         return (min(times), max(times)) if times else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Publication:
     project: Project
     sessions: tuple[PublishedSession, ...]  # Oldest first.
+    presentation: Presentation
+
+    @cached_property
+    def cards_by_key(self) -> dict[RecordKey, Card]:
+        return {card.key: card for card in self.cards}
+
+    @cached_property
+    def timeline(self) -> list[Card]:
+        return in_time_order(self.cards)
+
+    @cached_property
+    def session_titles(self) -> dict[str, str]:
+        return {session.id: session.title for session in self.sessions}
 
     @property
     def files(self) -> list[PublishedFile]:
@@ -153,7 +194,7 @@ class Publication:
     def cards(self) -> list[Card]:
         return [card for session in self.sessions for card in session.cards]
 
-    @property
+    @cached_property
     def span(self) -> tuple[float, float] | None:
         times = [time for session in self.sessions for time in session.span or ()]
         return (min(times), max(times)) if times else None
@@ -164,4 +205,4 @@ class Publication:
         return moment(span[1] if (span := self.span) else 0)
 
     def only(self, session: PublishedSession) -> "Publication":
-        return Publication(self.project, (session,))
+        return Publication(self.project, (session,), self.presentation)

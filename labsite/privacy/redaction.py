@@ -1,12 +1,13 @@
 """Rewrites records for publication. A changed record gets the digest of what is published."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from labsite.model.annotations import parse_annotation
 from labsite.model.digests import canonical_digest, stringify, text_digest
-from labsite.model.entries import parse_entry
+from labsite.model.entries import DRAFT_FIELDS, parse_entry
 from labsite.model.plans import Plan, event_digest, plan_from
 from labsite.model.records import Annotation, Entry, JsonObject, RecordKey
 from labsite.model.results import Result
@@ -53,12 +54,24 @@ class Redactor:
     def hides(self, session_id: Any) -> bool:
         return isinstance(session_id, str) and session_id in self._hidden_sessions
 
+    @property
+    def hides_sessions(self) -> bool:
+        return bool(self._hidden_sessions)
+
+    def names_hidden_session(self, text: str) -> bool:
+        return any(
+            name in text and re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", text)
+            for name in self._hidden_sessions
+        )
+
     def entry(self, entry: Entry) -> Entry:
         """The entry itself if nothing in it had to change."""
         row = self.json(entry.row)
         for name in _FIELDS_THAT_NAME_SESSIONS:
             if isinstance(row.get(name), list):
                 row[name] = [self._reference(item) for item in row[name]]
+        for name in row.keys() & DRAFT_FIELDS:
+            row[name] = self._draft(row[name])
         if row == entry.row:
             return entry
         return parse_entry(row, self.key(entry.key), text_digest(stringify(row)), entry.line)[0]
@@ -101,6 +114,17 @@ class Redactor:
             if new.digest != old.digest
         )
         return PublishedPlan(published.hypothesis, published.events, None, changed)
+
+    def _draft(self, value: Any) -> Any:
+        """A proposal names its sources at any depth, some beside their digests."""
+        if isinstance(value, list):
+            return [self._draft(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        named = (value, value.get("source"))
+        if any(isinstance(item, dict) and self.hides(item.get("sessionId")) for item in named):
+            return {"withheld": True}
+        return {name: self._draft(item) for name, item in value.items()}
 
     def _reference(self, item: Any) -> Any:
         if not isinstance(item, dict) or not self.hides(item.get("sessionId")):

@@ -1,7 +1,7 @@
 """Makes the Publication: the one way from a notebook to any output."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import chain
@@ -9,13 +9,17 @@ from pathlib import Path
 
 from labsite.errors import LabsiteError
 from labsite.model.annotations import user_notes
+from labsite.model.chats import Message
 from labsite.model.digests import canonical_digest
 from labsite.model.notebook import Notebook, Session
+from labsite.model.presentation import Presentation
 from labsite.model.records import Annotation, Entry, JsonObject, RecordKey
+from labsite.model.references import referred_keys
 from labsite.model.results import card_paths
 from labsite.model.threads import Link
 from labsite.model.times import in_time_order
-from labsite.privacy.attachments import Attachments, References, find_references
+from labsite.privacy.attachments import Attachments, References, current_files, find_references
+from labsite.privacy.chats import publish_chat
 from labsite.privacy.local_paths import LocalPaths
 from labsite.privacy.publication import (
     Card,
@@ -30,7 +34,13 @@ from labsite.privacy.redaction import Redactor
 from labsite.sources.artifacts import Sandbox
 
 
-def publish(notebook: Notebook, sandbox: Sandbox, session_ids: Collection[str]) -> Publication:
+def publish(
+    notebook: Notebook,
+    sandbox: Sandbox,
+    session_ids: Collection[str],
+    presentation: Presentation,
+    chat_of: Callable[[str], Sequence[Message]],
+) -> Publication:
     """Publish the named sessions, or all of them if none is named."""
     chosen = _choose(notebook, session_ids)
     local_paths = LocalPaths(sandbox.roots, _own_home())
@@ -58,18 +68,22 @@ def publish(notebook: Notebook, sandbox: Sandbox, session_ids: Collection[str]) 
             *(_link(link, records, redactor, incoming=False) for link in thread.outgoing),
             *(_link(link, records, redactor, incoming=True) for link in thread.incoming),
         )
-        return replace(draft, attachments=files, body=body, links=links)
+        named = referred_keys(draft.entry.drafts, entry.key.session_id)
+        mentions = {key: records[key] for key in named if key in records}
+        return replace(draft, attachments=files, body=body, links=links, mentions=mentions)
 
     sessions = [
         _session(s, titles[s.id], [complete(entry) for entry in s.entries], attachments, redactor)
         for s in chosen
     ]
+    sessions = [publish_chat(s, chat_of(s.id), attachments, redactor) for s in sessions]
+    sessions.sort(key=lambda session: (session.span or (), session.id))
     project = replace(
         notebook.project,
         name=redactor.text(notebook.project.name),
         description=redactor.text(notebook.project.description),
     )
-    return Publication(project, tuple(sorted(sessions, key=lambda s: (s.span or (), s.id))))
+    return Publication(project, tuple(sessions), presentation)
 
 
 def _choose(notebook: Notebook, session_ids: Collection[str]) -> list[Session]:
@@ -157,12 +171,7 @@ def _link(
 def _session(
     session: Session, title: str, cards: list[Card], attachments: Attachments, redactor: Redactor
 ) -> PublishedSession:
-    files = {
-        attachment.path: file
-        for card in cards
-        for attachment in card.attachments
-        if (file := attachment.current or attachment.file)
-    }
+    files = current_files(cards)
     annotations = tuple(map(redactor.annotation, session.annotations))
     notes = [
         Card(note, attachments.annotation(note.body, files), redacted=note.row != original.row)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import nh3
@@ -14,6 +15,7 @@ from labsite.markup.destinations import destination_of, fragment, is_inline_imag
 from labsite.markup.html import PAIRED_TAGS, VOID_TAGS
 from labsite.markup.parser import Document, markdown_parser
 from labsite.privacy.publication import Attachment
+from labsite.render.excerpt import excerpt
 from labsite.render.limits import LimitError
 from labsite.render.math import mathml
 from labsite.render.templates import macros
@@ -27,28 +29,43 @@ _SLOT = "\ufdd0"
 _SLOTS = re.compile(f"{_SLOT}([0-9]+){_SLOT}")
 # Repairs the nesting of an author's tags. Their attributes never get this far.
 _BALANCER = nh3.Cleaner(
-    tags={*PAIRED_TAGS, *VOID_TAGS, "h4", "h5", "h6", "input", "pre"},
+    tags={*PAIRED_TAGS, *VOID_TAGS, "h2", "h3", "h4", "h5", "h6", "input"},
     attributes={
         "*": {"class", "title", "style", "tabindex", "colspan", "rowspan", "start"},
-        "a": {"href", "download", "rel"},
-        "img": {"src", "alt", "width", "height", "loading"},
-        "input": {"type", "checked", "disabled"},
+        "a": {"href", "rel"},
+        "input": {"type", "checked", "disabled", "aria-label"},
     },
-    url_schemes={"http", "https", "ftp", "mailto", "data"},
+    url_schemes={"http", "https", "ftp", "mailto"},
     link_rel=None,
 )
 
 
-def render_body(document: Document, files: Mapping[str, Attachment], view: "View") -> Markup:
+@dataclass(frozen=True, slots=True)
+class Body:
+    html: Markup
+    pictured: frozenset[str]  # The paths of the figures that it shows.
+    excerpt: Markup
+
+
+def render_body(
+    document: Document,
+    files: Mapping[str, Attachment],
+    view: "View",
+    top_heading: int = _TOP_HEADING,
+) -> Body:
+    if document.exceeded:
+        view.report("the text", document.exceeded)
+        return Body(macros("body.html").plain(document.text), frozenset(), excerpt(document))
     levels = [int(token.tag[1]) for token in document.tokens if token.type == "heading_open"]
     for token in document.tokens:
         if token.type in ("heading_open", "heading_close"):
-            token.tag = f"h{min(int(token.tag[1]) - min(levels) + _TOP_HEADING, 6)}"
+            token.tag = f"h{min(int(token.tag[1]) - min(levels) + top_heading, 6)}"
     renderer = _Renderer(files, view)
     html = renderer.render(document.tokens, markdown_parser().options, document.env)
     if renderer.has_author_tags:
         html = _BALANCER.clean(html)
-    return Markup(_SLOTS.sub(lambda slot: renderer.formulas[int(slot[1])], html))
+    html = _SLOTS.sub(lambda slot: renderer.finished[int(slot[1])], html)
+    return Body(Markup(html), frozenset(renderer.pictured), excerpt(document))
 
 
 class _Renderer(RendererHTML):
@@ -59,13 +76,18 @@ class _Renderer(RendererHTML):
         self._view = view
         self._html = macros("body.html")
         self._link_ends: list[str] = []
-        self.formulas: list[str] = []
+        self.finished: list[str] = []
+        self.pictured: set[str] = set()
         self.has_author_tags = False
         super().__init__()
 
+    def _slot(self, html: str) -> str:
+        self.finished.append(str(html))
+        return f"{_SLOT}{len(self.finished) - 1}{_SLOT}"
+
     def fence(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         language = next(iter(tokens[idx].info.split()), "")
-        return str(self._view.code(tokens[idx].content, language))
+        return self._slot(self._view.code(tokens[idx].content, language)) + "\n"
 
     code_block = fence
 
@@ -78,14 +100,20 @@ class _Renderer(RendererHTML):
             formula = None
         if formula is None:
             return str(self._html.latex(token.markup))
-        self.formulas.append(str(self._html.formula(formula, token.meta["display"])))
-        return f"{_SLOT}{len(self.formulas) - 1}{_SLOT}"
+        return self._slot(self._html.formula(formula, token.meta["display"]))
 
     def tag(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         self.has_author_tags = True
         token = tokens[idx]
         token.attrs = {k: v for k, v in token.attrs.items() if k in ("colspan", "rowspan")}
         return self.renderToken(tokens, idx, options, env)
+
+    def list_item_open(
+        self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType
+    ) -> str:
+        item = self.renderToken(tokens, idx, options, env)
+        meta = tokens[idx].meta
+        return item + str(self._html.task(meta["checked"])) if "checked" in meta else item
 
     def table_open(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
         columns = next(n for n in range(idx, len(tokens)) if tokens[n].type == "tr_close")
@@ -100,14 +128,20 @@ class _Renderer(RendererHTML):
         destination = destination_of(token)
         attachment = self._files.get(destination)
         file = attachment.file if attachment else None
-        href = self._view.file_href(file) if file else web_address(destination)
-        download = self._view.download_name(file) if file else None
-        if href and file:
-            href += fragment(destination, file.path)
+        href = self._file_href(attachment, destination) if attachment else web_address(destination)
         # A browser can't follow doi: or s3://, so the reader is shown the address.
         address = None if href or attachment or destination.startswith("#") else destination
         self._link_ends.append(str(self._html.link_end(href, attachment, address)))
-        return str(self._html.link_start(href, token.attrs.get("title"), download, not file))
+        return str(self._html.link_start(href, token.attrs.get("title"), not file))
+
+    def _file_href(self, attachment: Attachment, destination: str) -> str | None:
+        """Its preview, unless the link names a page of a PDF, which only the file has."""
+        file = attachment.file
+        if file is None or self._view.standalone:
+            return None
+        if file.name.lower().endswith(".pdf") and (place := fragment(destination, file.path)):
+            return f"{self._view.file_href(file)}{place}"
+        return self._view.preview_href(attachment)
 
     def link_close(self, *_: object) -> str:
         return self._link_ends.pop() if self._link_ends else ""
@@ -119,10 +153,10 @@ class _Renderer(RendererHTML):
         in_link = bool(self._link_ends)
         if attachment := self._files.get(destination):
             if self._view.picture(attachment):
-                self._view.pictured.add(attachment.path)
-            return str(self._html.file_image(self._view, attachment, alt, in_link))
+                self.pictured.add(attachment.path)
+            return self._slot(self._html.file_image(self._view, attachment, alt, in_link))
         if is_inline_image(destination):
-            return str(self._html.inline_image(destination, alt))
+            return self._slot(self._html.inline_image(destination, alt))
         if address := web_address(destination):
             return str(self._html.remote_image(address, alt, in_link))
         return str(escape(f"{alt} ({destination[:200]})" if alt else destination[:200]))

@@ -1,17 +1,26 @@
-"""Syntax highlighting."""
+"""Syntax highlighting, and which files are source code."""
 
 from functools import cache, lru_cache
+from pathlib import PurePosixPath
 
 from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
-from pygments.lexers import get_all_lexers, get_lexer_by_name
+from pygments.lexers import find_lexer_class_for_filename, get_all_lexers, get_lexer_by_name
 
+from labsite.privacy.publication import Attachment, Card, PublishedFile
 from labsite.render.limits import LimitError
 
 MAX_CODE_LENGTH = 32_000
 MAX_CODE_LINE = 500
+
+# Where Pygments has no lexer for a scientist's file, or picks another language's.
+_LANGUAGES = {".r": "r", ".m": "matlab", ".smk": "python", ".nf": "groovy", ".ipynb": "json"}
+_LANGUAGES |= {"snakefile": "python", ".sbatch": "bash", ".slurm": "bash", ".svg": "xml"}
+_LANGUAGES |= {".sql": "sql", ".pl": "perl", ".h": "c", ".html": "html", ".xml": "xml"}
+# These are highlighted, but are data or prose.
+_NOT_PROGRAMS = ("", "text", "json", "jsonl", "markdown", "html", "xml", "yaml", "toml", "ini")
 
 _FORMATTER: "HtmlFormatter[str]" = HtmlFormatter(nowrap=True)
 
@@ -28,6 +37,37 @@ def highlighted(source: str, language: str) -> Markup:
     if any(len(line) > MAX_CODE_LINE for line in source.split("\n")):
         raise LimitError(f"has a line of more than {MAX_CODE_LINE} characters")
     return Markup(highlight(source, lexer, _FORMATTER).removesuffix("\n"))
+
+
+def language_of(file: PublishedFile) -> str:
+    path = PurePosixPath(file.name)
+    return _language_for(f"file{path.suffix}" if path.suffix else path.name)
+
+
+def source_file(card: Card) -> Attachment | None:
+    """The cited file that a card's code most likely comes from."""
+    code = card.entry.code
+    if code is None:
+        return None
+    lexer = _lexer(code.language.strip("{} ").lower())
+    longest_line = max(map(str.strip, code.source.split("\n")), key=len).encode(errors="replace")
+    likeness = {}
+    for cited in card.attachments:
+        if cited.health and cited.file and cited.file.is_text and not cited.obstacle:
+            language = language_of(cited.file)
+            same_language = language != "text" and lexer and language in lexer.aliases
+            if same_language or language not in _NOT_PROGRAMS:
+                holds_it = longest_line in next(cited.file.chunks(), b"")
+                likeness[cited] = (holds_it, bool(same_language))
+    return max(likeness, key=likeness.__getitem__, default=None)
+
+
+@cache
+def _language_for(name: str) -> str:
+    if known := _LANGUAGES.get(name.removeprefix("file").lower()):
+        return known
+    lexer = find_lexer_class_for_filename(name) or find_lexer_class_for_filename(name.lower())
+    return lexer.aliases[0] if lexer and lexer.aliases else ""
 
 
 @cache

@@ -1,16 +1,41 @@
 """The ways in which cards are grouped and counted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 
+from labsite.model.digests import text_digest
 from labsite.model.records import ENTRY_TYPES, LEAD_ROLE, USER_ROLE
 from labsite.privacy.publication import Card
-from labsite.render.wording import day
+from labsite.render.clock import Clock
+
+_LEAD_HUE, _USER_HUE = 235, 75
+_SUBAGENT_HUES = (0, 25, 50, 110, 135, 160, 185, 275, 300, 330)
 
 
-def by_day(cards: Iterable[Card]) -> list[tuple[str, list[Card]]]:
-    return [(label, list(same)) for label, same in groupby(cards, lambda c: day(c.timestamp))]
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """A card in a timeline, and the dividers that come before it."""
+
+    card: Card
+    new_day: str = ""
+    new_run: int = 0  # The run's number, by first appearance.
+
+
+def timeline(cards: Sequence[Card], clock: Clock) -> Iterator[Stop]:
+    """A card with no time, or no run, stays under the divider before it."""
+    several_days = len({clock.day(c.timestamp) for c in cards if c.timestamp is not None}) > 1
+    numbers: dict[str, int] = {}
+    day = run = ""
+    for card in cards:
+        new_day, new_run = "", 0
+        if several_days and card.timestamp is not None and clock.day(card.timestamp) != day:
+            day, new_day = clock.day(card.timestamp), clock.weekday_and_day(card.timestamp)
+        if card.entry.run_id not in ("", run):
+            number = numbers.setdefault(card.entry.run_id, len(numbers) + 1)
+            new_run, run = number if run else 0, card.entry.run_id
+        yield Stop(card, new_day, new_run)
 
 
 def by_author(cards: Iterable[Card]) -> list[tuple[str, list[Card]]]:
@@ -19,6 +44,13 @@ def by_author(cards: Iterable[Card]) -> list[tuple[str, list[Card]]]:
     for card in cards:
         lanes[card.entry.role].append(card)
     return sorted(lanes.items(), key=lambda lane: (lane[0] != LEAD_ROLE, lane[0] == USER_ROLE))
+
+
+@cache
+def author_hue(role: str) -> int:
+    """Depends on the role alone, so that it is the same on every page and in every build."""
+    hashed = _SUBAGENT_HUES[int(text_digest(role), 16) % len(_SUBAGENT_HUES)]
+    return {LEAD_ROLE: _LEAD_HUE, USER_ROLE: _USER_HUE}.get(role, hashed)
 
 
 def type_counts(cards: Iterable[Card]) -> list[tuple[str, int]]:

@@ -2,27 +2,27 @@
 
 import base64
 import io
-import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from PIL import Image, ImageOps
 
 from labsite.privacy.publication import PublishedFile
+from labsite.render.svg import svg_size
 from labsite.render.templates import render
 from labsite.render.urls import artifact_path
 
 MAX_FIGURE_BYTES = 200_000_000
 MAX_SVG_BYTES = 10_000_000
 MAX_PIXELS = 100_000_000
+THUMBNAIL_SIDE = 640
 
 _LONGEST_SIDE = 1600
 _LIGHT_ENOUGH = 400_000
 _BROWSER_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".gif": "GIF", ".webp": "WEBP"}
 _RASTER_FORMATS = {**_BROWSER_FORMATS, ".tif": "TIFF", ".tiff": "TIFF", ".bmp": "BMP"}
-_SVG_ROOT = re.compile(rb"<svg\b[^<>]*>")
-_PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "mm": 3.78, "cm": 37.8, "in": 96}
 
 
 class PictureError(Exception):
@@ -34,13 +34,28 @@ class Picture:
     path: str  # In the site.
     width: int
     height: int
+    thumbnail: str  # The same path, if the picture is small or a drawing.
+    note: str = ""  # How it differs from the file.
+
+    @property
+    def thumbnail_width(self) -> int:
+        return max(self.width * THUMBNAIL_SIDE // max(self.width, self.height), 1)
+
+
+@dataclass(frozen=True, slots=True)
+class NoPicture:
+    reason: str
+
+
+Pictures = Mapping[str, Picture | NoPicture]  # By the file's published name.
+_Made = tuple[Picture, dict[str, bytes]]  # With the files that it names, by path in the site.
 
 
 def is_figure(file: PublishedFile) -> bool:
     return _suffix(file) in (*_RASTER_FORMATS, ".svg", ".pdf")
 
 
-def make_picture(file: PublishedFile) -> tuple[Picture, bytes]:
+def make_picture(file: PublishedFile) -> _Made:
     limit = MAX_SVG_BYTES if _suffix(file) == ".svg" else MAX_FIGURE_BYTES
     if file.size > limit:
         raise PictureError(f"it is larger than {limit // 10**6} MB")
@@ -50,7 +65,7 @@ def make_picture(file: PublishedFile) -> tuple[Picture, bytes]:
     try:
         with warnings.catch_warnings(action="ignore"):
             if _suffix(file) == ".pdf":
-                return _downscaled(file, _first_page(data))
+                return _first_page(file, data)
             return _raster(file, data)
     except PictureError:
         raise
@@ -72,42 +87,64 @@ def _too_many_pixels() -> PictureError:
     return PictureError(f"it has more than {MAX_PIXELS // 10**6} million pixels")
 
 
-def _raster(file: PublishedFile, data: bytes) -> tuple[Picture, bytes]:
+def _raster(file: PublishedFile, data: bytes) -> _Made:
     image = Image.open(io.BytesIO(data), formats=sorted(set(_RASTER_FORMATS.values())))
     if image.width * image.height > MAX_PIXELS:
         raise _too_many_pixels()
+    notes = [_first_of(getattr(image, "n_frames", 1), "frames") if image.format != "MPO" else ""]
     usable = image.format == _BROWSER_FORMATS.get(_suffix(file)) and image.mode != "I;16"
     upright = ImageOps.exif_transpose(image)
     if usable and file.size <= _LIGHT_ENOUGH and max(image.size) <= 2 * _LONGEST_SIDE:
-        return Picture(artifact_path(file), *upright.size), data
-    return _downscaled(file, upright, photograph=image.format == "JPEG")
+        return _with_thumbnail(file, upright, artifact_path(file), data, "")
+    if upright.mode.startswith(("I", "F")):
+        upright = _stretched_to_8_bits(upright)
+        notes.append("Its values are stretched from lowest to highest, to be visible.")
+    note = " ".join(filter(None, notes))
+    return _downscaled(file, upright, note, photograph=image.format in ("JPEG", "MPO"))
 
 
-def _first_page(data: bytes) -> Image.Image:
+def _first_page(file: PublishedFile, data: bytes) -> _Made:
     import pypdfium2
 
     with pypdfium2.PdfDocument(data) as document:
         page = document[0]
-        image: Image.Image = page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_pil()
-        return image.copy()
+        image = page.render(scale=_LONGEST_SIDE / max(page.get_size())).to_pil()
+        return _downscaled(file, image, _first_of(len(document), "pages"))
+
+
+def _first_of(number: int, parts: str) -> str:
+    return f"The first of {number:,} {parts}." if number > 1 else ""
 
 
 def _downscaled(
-    file: PublishedFile, image: Image.Image, *, photograph: bool = False
-) -> tuple[Picture, bytes]:
-    if image.mode.startswith(("I", "F")):
-        image = _stretched_to_8_bits(image)
-    image = image.convert("RGBA")
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
-    flat = Image.new("RGB", image.size, "white")
-    flat.paste(image, mask=image)
+    file: PublishedFile, image: Image.Image, note: str, *, photograph: bool = False
+) -> _Made:
+    flat = _on_white(image, _LONGEST_SIDE)
     encoded, suffix = io.BytesIO(), ".png"
     if not photograph:
         flat.save(encoded, "PNG")
     if photograph or encoded.tell() > 2 * _LIGHT_ENOUGH:
         encoded, suffix = io.BytesIO(), ".jpg"
         flat.save(encoded, "JPEG", quality=88)
-    return Picture(_preview_path(file, suffix), *flat.size), encoded.getvalue()
+    return _with_thumbnail(file, flat, _preview_path(file, suffix), encoded.getvalue(), note)
+
+
+def _with_thumbnail(
+    file: PublishedFile, image: Image.Image, path: str, data: bytes, note: str
+) -> _Made:
+    if max(image.size) <= THUMBNAIL_SIDE:
+        return Picture(path, *image.size, path, note), {path: data}
+    encoded, thumbnail = io.BytesIO(), _preview_path(file, "-thumbnail.webp")
+    _on_white(image, THUMBNAIL_SIDE).save(encoded, "WEBP", quality=85, method=2)
+    return Picture(path, *image.size, thumbnail, note), {path: data, thumbnail: encoded.getvalue()}
+
+
+def _on_white(image: Image.Image, longest_side: int) -> Image.Image:
+    image = image.convert("RGBA")
+    image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+    flat = Image.new("RGB", image.size, "white")
+    flat.paste(image, mask=image)
+    return flat
 
 
 def _stretched_to_8_bits(image: Image.Image) -> Image.Image:
@@ -118,26 +155,11 @@ def _stretched_to_8_bits(image: Image.Image) -> Image.Image:
     return values.point(lambda value: (value - low) * scale).convert("L")
 
 
-def _framed_svg(file: PublishedFile, data: bytes) -> tuple[Picture, bytes]:
+def _framed_svg(file: PublishedFile, data: bytes) -> _Made:
     """As an image inside another SVG its scripts can't run, even when opened directly."""
-    root = _SVG_ROOT.search(data)
-    if root is None:
+    size = svg_size(data)
+    if size is None:
         raise PictureError("it is damaged, or not what its name says")
-    width, height = _svg_size(root[0].decode("latin-1"))
-    encoded = base64.b64encode(data).decode()
-    framed = render("framed.svg", width=width, height=height, encoded=encoded)
-    return Picture(_preview_path(file, ".svg"), width, height), framed.encode()
-
-
-def _svg_size(root: str) -> tuple[int, int]:
-    number = r"\d{1,6}(?:\.\d+)?"
-    units = "|".join(_PIXELS_PER_UNIT)
-    lengths = [
-        float(match[1]) * _PIXELS_PER_UNIT[match[2]]
-        for name in ("width", "height")
-        if (match := re.search(rf"""\s{name}\s*=\s*["']({number})({units})["']""", root))
-    ]
-    box = re.search(rf"""viewBox\s*=\s*["'][^"']*?[ ,]({number})[ ,]+({number})\s*["']""", root)
-    if len(lengths) < 2:
-        lengths = [float(box[1]), float(box[2])] if box else [640, 480]
-    return max(round(lengths[0]), 1), max(round(lengths[1]), 1)
+    framed = render("framed.svg", size=size, encoded=base64.b64encode(data).decode())
+    path = _preview_path(file, ".svg")
+    return Picture(path, *size, path), {path: framed.encode()}

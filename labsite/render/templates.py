@@ -8,9 +8,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from labsite.model.records import author_name
+from labsite.model.digests import readable_json
 from labsite.model.text import counted, displayable, file_size, one_line
-from labsite.render import fields, groups, urls, wording
+from labsite.render import groups, urls, wording
+from labsite.render.code import source_file
+from labsite.render.layouts import drafts, entries, plans, results
+from labsite.render.overviews import graph, hypotheses, lines
 
 THEME_FOLDER = Path(str(files("labsite_theme")))
 
@@ -44,8 +47,20 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(wording=wording, urls=urls, fields=fields, groups=groups)
+    environment.globals.update(wording=wording, urls=urls, groups=groups, source_file=source_file)
+    environment.globals.update(hypotheses=hypotheses, thread_graph=graph.thread_graph)
+    environment.globals["layouts"] = {
+        "drafts": drafts,
+        "entries": entries,
+        "plans": plans,
+        "results": results,
+    }
     environment.filters.update(
-        author=author_name, counted=counted, file_size=file_size, css_text=_css_text
+        counted=counted,
+        file_size=file_size,
+        css_text=_css_text,
+        wrapped=lines.wrapped,
+        thousands="{:,}".format,
+        indented_json=readable_json,
     )
     return environment

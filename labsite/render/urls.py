@@ -6,11 +6,14 @@ from urllib.parse import quote
 
 from labsite.model.digests import stringify, text_digest
 from labsite.model.records import RecordKey, RecordKind
+from labsite.model.text import displayable
 from labsite.privacy.names import session_slug
 from labsite.privacy.publication import PublishedFile
 
 HOME_PAGE = "index.html"
 ROOT_FROM_SESSION = "../../"
+# Folders of the site, each with an index.html.
+ALL_CHATS, HYPOTHESES, FIGURES, FILES, TAGS = "all-chats", "hypotheses", "figures", "files", "tags"
 
 _ANCHOR_PREFIXES = {RecordKind.ENTRY: "e", RecordKind.USER_NOTE: "n", RecordKind.PLAN_EVENT: "p"}
 # A browser or a host would run these with the site's privileges, so they are served as text.
@@ -33,6 +36,44 @@ def record_url(key: RecordKey) -> str:
 
 def session_page(session_id: str) -> str:
     return f"sessions/{session_slug(session_id)}/index.html"
+
+
+def chat_page(session_id: str) -> str:
+    return f"sessions/{session_slug(session_id)}/chat.html"
+
+
+def chat_anchor(key: RecordKey) -> str:
+    return f"call-{record_anchor(key)}"
+
+
+def threads_page(session_id: str) -> str:
+    return f"sessions/{session_slug(session_id)}/hypotheses.html"
+
+
+def thread_anchor(key: RecordKey) -> str:
+    return f"thread-{record_anchor(key)}"
+
+
+def listing_page(folder: str, number: int = 1) -> str:
+    return f"{folder}/index.html" if number == 1 else f"{folder}/page-{number}.html"
+
+
+def status_page(status: str, number: int = 1) -> str:
+    return f"{HYPOTHESES}/{status}-{number}.html"
+
+
+def file_page(path: str, file: PublishedFile | None = None) -> str:
+    """Named by the sandbox path. A retained version has a page of its own."""
+    version = file.sha256 if file and file.is_retained else None
+    return f"{FILES}/{text_digest(stringify([path, version]))[:16]}.html"
+
+
+def tag_query(tag: str) -> str:
+    return f"tag={quote(displayable(tag), safe='')}"
+
+
+def tag_anchor(tag: str) -> str:
+    return f"tag-{text_digest(tag)[:12]}"
 
 
 def export_path(session_id: str, extension: str) -> str:

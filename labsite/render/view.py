@@ -1,67 +1,96 @@
-"""What a template may ask for: addresses, pictures, and rendered bodies and code."""
+"""What a template may ask for: addresses, names, pictures, and rendered bodies and code."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 
 from markupsafe import Markup, escape
 
 from labsite.markup.parser import parse
 from labsite.model.problems import Problem, Severity
-from labsite.model.records import Annotation, Entry, RecordKey, RecordKind
+from labsite.model.records import Annotation, RecordKey, RecordKind
 from labsite.model.text import displayable
-from labsite.privacy.publication import Attachment, Card, Prose, PublishedFile, PublishedSession
-from labsite.render import urls
-from labsite.render.body import render_body
+from labsite.privacy.publication import (
+    Attachment,
+    Card,
+    Prose,
+    Publication,
+    PublishedFile,
+    PublishedSession,
+)
+from labsite.render import diagrams, review, urls
+from labsite.render.body import Body, render_body
+from labsite.render.clock import Clock
 from labsite.render.code import highlighted
+from labsite.render.layouts.results import ResultLayout
 from labsite.render.limits import LimitError
-from labsite.render.pictures import Picture
+from labsite.render.pictures import NoPicture, Picture, Pictures
 from labsite.render.templates import macros
 
 
 class View:
-    """One page or document. With no `site_root` it stands alone, and links only within itself."""
+    """One page of a site. With no `page` it is a document that links only within itself.
+
+    `session_ids` are the sessions whose cards it holds.
+    """
 
     def __init__(
-        self, session_ids: Collection[str], pictures: Mapping[str, Picture], site_root: str | None
+        self,
+        publication: Publication,
+        pictures: Pictures,
+        page: str | None,
+        session_ids: Collection[str] = (),
     ) -> None:
+        self.publication = publication
+        self.clock = Clock(publication.presentation.zone)
+        self.author = publication.presentation.author
+        self.standalone = page is None
+        self.problems: list[Problem] = []
+        self._root = "../" * (page or "").count("/")
         self._session_ids = session_ids
         self._pictures = pictures
-        self._site_root = site_root
-        self.problems: list[Problem] = []
-        self.pictured: set[str] = set()  # Files whose picture the current card's body shows.
-        self._place: tuple[str, int | None] = ("", None)
+        self._bodies: dict[RecordKey, Body] = {}
+        self._place: tuple[str, int | None] | None = None
 
-    @property
-    def standalone(self) -> bool:
-        return self._site_root is None
+    def href(self, path: str, anchor: str = "") -> str | None:
+        return None if self.standalone else self.src(path) + (f"#{anchor}" if anchor else "")
+
+    def src(self, path: str) -> str:
+        return self._root + urls.as_url(path)
 
     def record_href(self, key: RecordKey) -> str | None:
         if key.session_id in self._session_ids:
             return f"#{urls.record_anchor(key)}"
         return self.href(urls.session_page(key.session_id), urls.record_anchor(key))
 
+    def thread_href(self, key: RecordKey) -> str | None:
+        return self.href(urls.threads_page(key.session_id), urls.thread_anchor(key))
+
+    def comment_href(self, card: Card) -> str | None:
+        wanted = self.publication.presentation.review_url
+        return review.comment_href(card, self.publication) if wanted else None
+
     def file_href(self, file: PublishedFile) -> str | None:
         return self.href(urls.artifact_path(file))
 
-    def download_name(self, file: PublishedFile) -> str | None:
-        """The name to save a file under, where the site serves it under another."""
-        name = PurePosixPath(file.name).name
-        return None if PurePosixPath(urls.artifact_path(file)).name == name else name
+    def preview_href(self, attachment: Attachment) -> str | None:
+        return self.href(urls.file_page(attachment.path, attachment.file))
 
-    def href(self, path: str, anchor: str = "") -> str | None:
-        if self._site_root is None:
-            return None
-        return self._site_root + urls.as_url(path) + (f"#{anchor}" if anchor else "")
+    def download_name(self, file: PublishedFile) -> str:
+        """The site may serve a file under another name than its own."""
+        return PurePosixPath(file.name).name
 
     def picture(self, attachment: Attachment) -> Picture | None:
-        return self._pictures.get(attachment.file.name) if attachment.file else None
+        found = attachment.file and self._pictures.get(attachment.file.name)
+        return found if isinstance(found, Picture) else None
 
-    def picture_src(self, picture: Picture) -> str:
-        return (self._site_root or "") + urls.as_url(picture.path)
+    def picture_fault(self, attachment: Attachment) -> str:
+        found = attachment.file and self._pictures.get(attachment.file.name)
+        return found.reason if isinstance(found, NoPicture) else ""
 
-    def figures(self, card: Card) -> list[Attachment]:
-        """Those that the card's body, rendered just before, has not shown."""
-        return [a for a in card.attachments if self.picture(a) and a.path not in self.pictured]
+    def figures(self, card: Card, results: Iterable[ResultLayout]) -> list[Attachment]:
+        """Those that neither the card's body nor its results show."""
+        pictured = self.body(card).pictured.union(*(result.pictured for result in results))
+        return [a for a in card.attachments if self.picture(a) and a.path not in pictured]
 
     def cover(self, session: PublishedSession) -> Picture | None:
         """A session's first figure that still stands."""
@@ -69,26 +98,43 @@ class View:
         pictures = (self.picture(a) for card in standing for a in card.attachments)
         return next(filter(None, pictures), None)
 
-    def prose(self, prose: Prose, session_id: str, owner: Entry | Annotation) -> Markup:
-        in_log = isinstance(owner, Entry) and owner.key.kind is RecordKind.ENTRY
-        self._place = (session_id + (".jsonl" if in_log else ".annotations.json"), owner.line)
-        self.pictured = set()
-        document = parse(prose.text)
-        if document.exceeded:
-            self.report("the text", document.exceeded)
-            return Markup(macros("body.html").plain(document.text))
-        return render_body(document, prose.files, self)
+    def body(self, card: Card) -> Body:
+        suffix = ".jsonl" if card.key.kind is RecordKind.ENTRY else ".annotations.json"
+        self._place = (card.key.session_id + suffix, card.entry.line)
+        if card.key not in self._bodies:
+            self._bodies[card.key] = render_body(parse(card.body.text), card.body.files, self)
+        return self._bodies[card.key]
 
-    def code(self, source: str, language: str) -> Markup:
+    def remark(self, prose: Prose, session_id: str, annotation: Annotation) -> Markup:
+        self._place = (f"{session_id}.annotations.json", annotation.line)
+        return render_body(parse(prose.text), prose.files, self).html
+
+    def quoted(self, prose: Prose, top_heading: int) -> Markup:
+        """Markdown from a chat or a file. It is no record, so its limits are not worth a note."""
+        self._place = None
+        return render_body(parse(prose.text), prose.files, self, top_heading).html
+
+    def code(self, source: str, language: str, file: Attachment | None = None) -> Markup:
         source = displayable(source).rstrip("\n")
         try:
             html = highlighted(source, language)
         except LimitError as error:
             self.report("some code", str(error))
             html = escape(source)
-        return Markup(macros("body.html").code(html, language))
+        href = file and self.preview_href(file)
+        block = Markup(macros("body.html").code(html, language, self.standalone, href))
+        try:
+            diagram = diagrams.draw(source) if language.lower() == "mermaid" else None
+        except LimitError as error:
+            self.report("a diagram", str(error), "Correct it, or make it smaller.")
+            diagram = None
+        return Markup(macros("body.html").diagram(diagram, source, block)) if diagram else block
 
-    def report(self, what: str, reason: str) -> None:
-        cause = f"{what} is shown as plain text because it {reason}"
-        fix = "Nothing is lost; keep long material in a file and cite that."
-        self.problems.append(Problem(*self._place, cause, fix, Severity.NOTICE))
+    def report(
+        self, what: str, reason: str, fix: str = "Keep long material in a file and cite that."
+    ) -> None:
+        if self._place:
+            cause = f"{what} is shown as plain text because it {reason}"
+            self.problems.append(
+                Problem(*self._place, cause, f"Nothing is lost. {fix}", Severity.NOTICE)
+            )

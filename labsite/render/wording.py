@@ -2,12 +2,12 @@
 
 from labsite.model.health import REVIEW_REASON as REVIEW_REASON
 from labsite.model.health import Health
-from labsite.model.records import Entry, Relation
-from labsite.model.text import counted
-from labsite.model.times import moment
-from labsite.privacy.publication import Attachment, PublishedLink
+from labsite.model.records import Entry, JsonObject, Relation
+from labsite.model.text import counted, one_line
+from labsite.privacy.publication import Attachment, Card, PublishedLink
 
 NOT_PUBLISHED = "an entry that is not published"
+STATUS_CAUTION = "A status reads the links that were logged. It is not a scientific verdict."
 PLAN_CAUTION = "A plan records intent. It is neither proof of execution nor a preregistration."
 REDACTION_NOTE = "Local paths or links to unpublished sessions were removed from this record."
 OUTCOMES = {
@@ -25,8 +25,6 @@ RESULT_NOTES = {
     "withheld": "A result belongs to a session that is not published.",
 }
 
-# Not strftime, whose names follow the locale.
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _RELATIONS = {
     Relation.SUPPORTS: ("Supports", "Supported by"),
     Relation.CHALLENGES: ("Challenges", "Challenged by"),
@@ -34,33 +32,6 @@ _RELATIONS = {
     Relation.CONTEXT: ("Relates to", "Referred to by"),
     Relation.AMENDS: ("Amends", "Superseded by"),
 }
-
-
-def day(timestamp: float | None) -> str:
-    if timestamp is None:
-        return "Time not recorded"
-    time = moment(timestamp)
-    return f"{time.day} {_MONTHS[time.month - 1]} {time.year}"
-
-
-def day_and_time(timestamp: float | None) -> str:
-    if timestamp is None:
-        return day(None)
-    return f"{day(timestamp)}, {moment(timestamp):%H:%M} UTC"
-
-
-def iso_time(timestamp: float) -> str:
-    return moment(timestamp).isoformat(timespec="seconds").replace("+00:00", "Z")
-
-
-def days(span: tuple[float, float] | None) -> str:
-    if span is None:
-        return "Undated"
-    first, last = (day(time).split() for time in span)
-    while first and first[-1] == last[len(first) - 1]:
-        first.pop()
-    dash = "–" if len(first) == 1 else " – "
-    return dash.join(" ".join(words) for words in (first, last) if words)
 
 
 def type_label(entry: Entry) -> str:
@@ -79,6 +50,20 @@ def invalid_plan(fault: str) -> str:
     return f"The plan journal is invalid ({fault}), so none of it is shown."
 
 
+def review_reason(card: Card) -> str:
+    stale = [a for a in card.attachments if a.health in (Health.CHANGED, Health.MISSING)]
+    said = [f"{a.path} {'is missing' if a.is_missing else 'has changed'}" for a in stale[:2]]
+    said += [f"and {len(stale) - 2} more"] if len(stale) > 2 else []
+    return ("; ".join(said) or "A file that its evidence cites has changed or is missing") + "."
+
+
+def call_gist(arguments: JsonObject) -> str:
+    """The argument that best says what a tool was asked to do."""
+    likely = (arguments.get(name) for name in ("command", "path", "title", "query", "task"))
+    gist = next((text for text in (*likely, *arguments.values()) if isinstance(text, str)), "")
+    return one_line(gist[:200])
+
+
 def link_label(link: PublishedLink) -> str:
     return _RELATIONS[link.relation][link.incoming]
 
@@ -92,7 +77,7 @@ def link_note(link: PublishedLink) -> str:
     return "; ".join(notes)
 
 
-def file_state(attachment: Attachment) -> str:
+def file_state(attachment: Attachment, picture_fault: str = "") -> str:
     """What a reader must know about a file, in a few words. Empty if all is well."""
     if attachment.is_missing:
         return "not found"
@@ -106,4 +91,6 @@ def file_state(attachment: Attachment) -> str:
         notes.append("unverified")
     if attachment.file and attachment.file.redacted:
         notes.append("local paths removed")
+    if picture_fault:
+        notes.append(f"no picture: {picture_fault}")
     return "; ".join(notes)

@@ -6,7 +6,7 @@ from textwrap import indent
 from labsite.markup.destinations import fragment
 from labsite.markup.embedding import embed
 from labsite.markup.escaping import code_block, code_span, plain
-from labsite.model.records import RecordKey, author_name
+from labsite.model.records import USER_ROLE, RecordKey
 from labsite.model.text import counted, file_size
 from labsite.outputs.bundles.markdown_fields import field_blocks
 from labsite.privacy.publication import (
@@ -20,7 +20,9 @@ from labsite.privacy.publication import (
     PublishedPlan,
     PublishedSession,
 )
-from labsite.render import fields, urls, wording
+from labsite.render import urls, wording
+from labsite.render.clock import Clock
+from labsite.render.layouts import drafts, entries, plans, results
 from labsite.render.templates import macros
 
 # Gives a file's URL, relative to the Markdown file.
@@ -40,13 +42,16 @@ class _Writer:
         self._session_ids = {session.id for session in publication.sessions}
         self._session_level = 1 if len(self._session_ids) == 1 else 2
         self._bodies = 0
+        self._clock = Clock(publication.presentation.zone)
+        self._author = publication.presentation.author
 
     def blocks(self) -> Iterator[str]:
         project, sessions = self._publication.project, self._publication.sessions
         if self._session_level > 1:
             yield f"# {plain(project.name)}"
             yield plain(project.description)
-            yield f"{counted(len(sessions), 'session')} · {wording.days(self._publication.span)}"
+            days = self._clock.days(self._publication.span)
+            yield _dotted(counted(len(sessions), "session"), days)
         for session in sessions:
             yield from self._session(session)
 
@@ -59,7 +64,7 @@ class _Writer:
             f"Lab notebook of {plain(self._publication.project.name)}",
             f"session {code_span(session.id)}",
             counted(len(session.cards), "entry", "entries"),
-            wording.days(session.span),
+            self._clock.days(session.span),
         )
         if session.skipped_rows:
             yield f"**{wording.skipped_rows(session.skipped_rows)}**"
@@ -79,28 +84,28 @@ class _Writer:
         label = plain(wording.type_label(entry))
         yield self._heading(1, title if title == label else f"{label}: {title}")
         yield _dotted(
-            f"**{plain(author_name(entry.role))}**",
-            wording.day_and_time(entry.timestamp),
+            f"**{plain(self._author(entry.role))}**",
+            self._clock.day_and_time(entry.timestamp),
             code_span(entry.id),
         )
         yield _list(self._summary(card))
         yield self._prose(card.body)
         yield code_block(entry.code.source, entry.code.language) if entry.code else ""
-        for result in card.results:
-            if result.card:
-                yield f"**Result:** {plain(str(result.card.get('title', '')))}"
-                yield plain(str(result.card.get("summary", "")))
-                yield from field_blocks(fields.result_card(result.card))
+        for result in results.of_card(card):
+            if result.content:
+                yield f"**Result:** {plain(result.title)}"
+                yield plain(result.summary)
+                yield from field_blocks(result.content)
             yield wording.RESULT_NOTES[result.status]
         yield from self._files(card)
-        yield from _titled("Details", field_blocks(fields.entry_facts(entry)))
+        yield from _titled("Details", field_blocks(entries.facts(entry)))
         yield from _titled(
-            "Draft or proposal, not a record of work", field_blocks(fields.drafts(entry))
+            "Draft or proposal, not a record of work", field_blocks(drafts.layout(card))
         )
-        yield from _titled("Other fields", field_blocks(fields.other_fields(entry)))
+        yield from _titled("Other fields", field_blocks(entries.other_fields(entry)))
         yield from _titled("Links", [_list(map(self._link, card.links))])
         if card.plan:
-            yield from self._plan(card.plan)
+            yield from self._plan(card.plan, card.attachments)
         yield from map(self._comment, card.comments)
 
     def _summary(self, card: Card) -> Iterator[str]:
@@ -162,18 +167,27 @@ class _Writer:
         line = f"{wording.link_label(link)}: {target}" + (f" ({note})" if note else "")
         return line + (f" — {plain(link.rationale)}" if link.rationale else "")
 
-    def _plan(self, plan: PublishedPlan) -> Iterator[str]:
+    def _plan(self, plan: PublishedPlan, files: Iterable[Attachment] = ()) -> Iterator[str]:
         if plan.fault:
             yield f"**{wording.invalid_plan(plan.fault)}**"
-        for event in plan.events:
-            status = "" if event.status == "active" else event.status
-            yield _dotted(f"**{event.title}**", wording.day_and_time(event.timestamp), status)
-            yield from field_blocks(fields.plan_event(event))
+        for revision in plans.layout(plan, files):
+            for step in (revision.freeze, *revision.deviations):
+                event = step.event
+                status = "" if event.status == "active" else event.status
+                yield _dotted(
+                    f"**{event.title}**", self._clock.day_and_time(event.timestamp), status
+                )
+                yield from field_blocks(step.content)
         yield f"*{wording.PLAN_CAUTION}*" if plan.events else ""
 
     def _comment(self, comment: Comment, about: str = "") -> str:
-        kind, time = comment.annotation.kind, wording.day_and_time(comment.annotation.created_at)
-        heading = _dotted(f"**{kind.capitalize()} by You**{about}", time)
+        kind, time = (
+            comment.annotation.kind,
+            self._clock.day_and_time(comment.annotation.created_at),
+        )
+        heading = _dotted(
+            f"**{kind.capitalize()} by {plain(self._author(USER_ROLE))}**{about}", time
+        )
         quoted = "\n\n".join(
             filter(None, (heading, plain(comment.annotation.title), self._prose(comment.body)))
         )

@@ -1,6 +1,5 @@
 """A publication as one PDF."""
 
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -9,21 +8,21 @@ from labsite.outputs.pdf.finishing import save_reproducibly
 from labsite.outputs.pdf.printer import Printer
 from labsite.privacy.publication import Publication
 from labsite.render.assets import asset_files
-from labsite.render.pictures import Picture
+from labsite.render.pictures import Picture, Pictures
 from labsite.render.templates import render
 from labsite.render.view import View
 
 
 def write_pdf(
     publication: Publication,
-    pictures: Mapping[str, Picture],
+    pictures: Pictures,
     picture_folder: Path,
     printer: Printer,
     target: Path,
 ) -> list[Problem]:
-    view = View({session.id for session in publication.sessions}, pictures, site_root=None)
+    view = View(publication, pictures, None, publication.session_titles)
     html = render("print.html", publication=publication, view=view)
-    picture_paths = {picture.path for picture in pictures.values()}
+    picture_paths = {picture.path for picture in pictures.values() if isinstance(picture, Picture)}
 
     def fetch(path: str) -> bytes | None:
         if path in picture_paths:

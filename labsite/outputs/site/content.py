@@ -1,10 +1,10 @@
 """Writes all of a site but the frame around its pages, which is MkDocs' part."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 from labsite.model.problems import Problem, Severity
+from labsite.model.records import RecordKey
 from labsite.outputs.bundles.archive import write_zip
 from labsite.outputs.bundles.json_export import json_export
 from labsite.outputs.bundles.markdown import markdown_export
@@ -12,12 +12,13 @@ from labsite.outputs.figures import make_pictures
 from labsite.outputs.folder import Folder
 from labsite.outputs.manifest import MANIFEST, write_manifest
 from labsite.outputs.progress import Progress, no_progress, tracked
+from labsite.outputs.site.overview_pages import overview_pages
+from labsite.outputs.site.pages import Page, Press
 from labsite.privacy.publication import Publication, PublishedFile, PublishedSession
 from labsite.render import urls
 from labsite.render.assets import asset_files
-from labsite.render.pictures import Picture
-from labsite.render.templates import render
-from labsite.render.view import View
+from labsite.render.body import Body
+from labsite.render.pictures import Pictures
 
 RESERVED_NAMES = (
     "artifacts",
@@ -27,13 +28,6 @@ RESERVED_NAMES = (
     urls.HOME_PAGE,
     MANIFEST,
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Page:
-    path: str
-    title: str
-    html: str
 
 
 class SiteContent:
@@ -66,33 +60,45 @@ class SiteContent:
             self._write_bundles(session, folder)
         if self._pdf:
             self._write_pdfs(pictures, folder)
-        home = render("home.html", publication=self.publication, view=View((), pictures, ""))
-        return [
-            Page(urls.HOME_PAGE, self.publication.project.name, home),
-            *(
-                self._session_page(index, pictures)
-                for index in tracked(range(len(sessions)), "Rendering pages", self._progress)
-            ),
+        press = Press(self.publication, pictures)
+        bodies: dict[RecordKey, Body] = {}
+        pages = [
+            page
+            for index in tracked(range(len(sessions)), "Rendering pages", self._progress)
+            for page in self._session_pages(press, index, bodies)
         ]
+        self._progress("Rendering overviews", 0, 1)
+        return [*overview_pages(press, bodies, folder), *pages]
 
     def finish(self, site: Path) -> None:
         write_manifest(self.publication, self.exports, site)
 
-    def _session_page(self, index: int, pictures: Mapping[str, Picture]) -> Page:
+    def _session_pages(
+        self, press: Press, index: int, bodies: dict[RecordKey, Body]
+    ) -> Iterator[Page]:
+        """Adds its cards' rendered bodies to `bodies`, for the overviews."""
         sessions = self.publication.sessions
         session = sessions[index]
-        view = View({session.id}, pictures, urls.ROOT_FROM_SESSION)
-        html = render(
+        path = urls.session_page(session.id)
+        view = press.view(path, {session.id})
+        yield press.page(
+            path,
+            session.title,
             "session.html",
-            project=self.publication.project,
+            view=view,
             session=session,
             earlier=sessions[index - 1] if index else None,
             later=sessions[index + 1] if index + 1 < len(sessions) else None,
             exports=self.exports[session.id],
-            view=view,
         )
         self.problems += view.problems
-        return Page(urls.session_page(session.id), session.title, html)
+        bodies |= {card.key: view.body(card) for card in session.cards}
+        if any(card.verdict for card in session.cards):
+            path, title = urls.threads_page(session.id), f"Hypotheses of {session.title}"
+            yield press.page(path, title, "threads.html", session=session, bodies=bodies)
+        if session.chat:
+            path, title = urls.chat_page(session.id), f"Chat of {session.title}"
+            yield press.page(path, title, "chat.html", session=session)
 
     def _write_bundles(self, session: PublishedSession, folder: Folder) -> None:
         def in_site(file: PublishedFile) -> str:
@@ -105,7 +111,7 @@ class SiteContent:
         write_zip(alone, folder.place(paths["zip"]))
         self.exports[session.id] |= paths
 
-    def _write_pdfs(self, pictures: Mapping[str, Picture], folder: Folder) -> None:
+    def _write_pdfs(self, pictures: Pictures, folder: Folder) -> None:
         # Imported here because Playwright and pikepdf are slow to load.
         from labsite.outputs.pdf.chromium import NoBrowserError
         from labsite.outputs.pdf.document import write_pdf

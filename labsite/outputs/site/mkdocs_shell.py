@@ -1,8 +1,9 @@
 """Hands finished pages to MkDocs, which frames them and adds the user's own."""
 
 import logging
+import posixpath
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -59,9 +60,10 @@ class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
                 file.inclusion = InclusionLevel.INCLUDED  # Whatever `exclude_docs` matches.
             elif file.src_dir in (*config.theme.dirs, config.docs_dir) and file not in own:
                 files.remove(file)
-        _make_way(own, config)
+        _refuse_reserved_names(own)
         # MkDocs has just emptied the folder, so this is the first moment to write there.
         self._pages = {page.path: page for page in self.content.write_files(Path(config.site_dir))}
+        _make_way(own, self._pages, config)
         for path in self._pages:
             unlisted = InclusionLevel.NOT_IN_NAV
             files.append(_NotebookPage.generated(config, path, content="", inclusion=unlisted))
@@ -115,15 +117,22 @@ def _own_files(files: Files, config: MkDocsConfig, *, follow_symlinks: bool) -> 
     ]
 
 
-def _make_way(own: Collection[File], config: MkDocsConfig) -> None:
-    """The notebook is the home page, so the user's index.md gets another address."""
-    taken = {file.dest_uri for file in own}
-    for file in own:
-        if file.dest_uri == HOME_PAGE and file.is_documentation_page():
-            names = (f"introduction{number or ''}.html" for number in count())
-            file.dest_uri = file.url = next(name for name in names if name not in taken)
+def _make_way(own: Collection[File], pages: Collection[str], config: MkDocsConfig) -> None:
+    """Where the notebook has a page, such as index.html, the user's gets another address."""
+    taken = {file.dest_uri.lower() for file in own}
+    for file in sorted(own, key=lambda file: file.src_uri):
+        if file.dest_uri.lower() in pages:
+            folder = posixpath.dirname(file.dest_uri)
+            names = (posixpath.join(folder, f"introduction{n or ''}.html") for n in count())
+            file.dest_uri = file.url = next(name for name in names if name.lower() not in taken)
             file.abs_dest_path = str(Path(config.site_dir, file.dest_uri))
-        elif file.dest_uri.split("/")[0].lower() in RESERVED_NAMES:
+            taken.add(file.dest_uri.lower())
+
+
+def _refuse_reserved_names(own: Iterable[File]) -> None:
+    for file in own:
+        is_home_page = file.dest_uri == HOME_PAGE and file.is_documentation_page()
+        if not is_home_page and file.dest_uri.split("/")[0].lower() in RESERVED_NAMES:
             raise LabsiteError(
                 f"{file.abs_src_path} is in the notebook's way: a site keeps the names"
                 f" {', '.join(RESERVED_NAMES)} for it. Rename your file or folder."

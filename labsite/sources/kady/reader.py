@@ -20,7 +20,7 @@ from labsite.sources.kady.transcripts import Transcripts
 class Reading:
     project: Project
     sessions: tuple[Session, ...]
-    working_folders: frozenset[str]  # The sandbox's paths on its authors' machines.
+    transcripts: Transcripts
     files: TextFiles
 
 
@@ -56,7 +56,7 @@ def read_notebook(layout: Layout) -> Reading:
         )
         for session in sessions
     )
-    return Reading(project, completed, frozenset(chats.working_folders), files)
+    return Reading(project, completed, chats, files)
 
 
 def _is_notebook(sessions: list[Session]) -> bool:

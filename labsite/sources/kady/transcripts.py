@@ -1,12 +1,13 @@
-"""Takes three things from the private chats: names, result cards and the sandbox's old path."""
+"""Reads the private chats: names, result cards, the sandbox's old path and, if asked, the rest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from labsite.model.problems import Severity
+from labsite.model.chats import Message, parse_chat
+from labsite.model.problems import Problem, Severity
 from labsite.model.records import JsonObject
 from labsite.sources.json_files import JsonError, TextFiles, parse_json, wide_encoding
 
@@ -25,10 +26,10 @@ class Transcripts:
         self._files = files
         self._paths: dict[str, list[Path]] = defaultdict(list)
         self._read: dict[str, Transcript | None] = {}
-        self.working_folders: set[str] = set()
+        self.working_folders: set[str] = set()  # The sandbox's paths on its authors' machines.
         for path in sorted(folder.glob("[!.]*.jsonl")) if folder else ():
-            match next(self._rows(path, header_only=True), None):
-                case {"type": "session", "cwd": str(cwd)}:
+            match next(_rows(path, files), None):
+                case _, {"type": "session", "cwd": str(cwd)}:
                     self.working_folders.add(cwd)
             self._paths[_owner(path.stem, session_ids)].append(path)
 
@@ -38,13 +39,18 @@ class Transcripts:
             self._read[session_id] = self._read_only_one(self._paths.get(session_id, []))
         return self._read[session_id]
 
+    def chat(self, session_id: str) -> tuple[tuple[Message, ...], list[Problem]]:
+        """The whole of a session's chat. Empty if it has none, or several."""
+        paths, files = self._paths.get(session_id, []), TextFiles()
+        return parse_chat(_rows(paths[0], files) if len(paths) == 1 else ()), files.problems
+
     def _read_only_one(self, paths: list[Path]) -> Transcript | None:
         if len(paths) > 1:
             cause = f"{paths[0].name} is a chat of the same session, so neither is used"
             self._files.report(paths[1], None, cause, "Remove one of them.", Severity.NOTICE)
             return None
         transcript = Transcript()
-        for row in self._rows(paths[0]) if paths else ():
+        for _, row in _rows(paths[0], self._files, _WANTED) if paths else ():
             match row:
                 case {"type": "session_info", "name": str(name)}:
                     transcript.name = name.strip()
@@ -59,22 +65,21 @@ class Transcripts:
                     transcript.cards[call_id].append(card)
         return transcript
 
-    def _rows(self, path: Path, *, header_only: bool = False) -> Iterator[Any]:
-        try:
-            for number, line in enumerate(_lines(path), start=1):
-                if line.strip() and (header_only or any(word in line for word in _WANTED)):
-                    yield self._parse(line.lstrip("\ufeff"), path, number)
-        except OSError as error:
-            if header_only:
-                self._files.unreadable(path, error)
 
-    def _parse(self, line: str, path: Path, number: int) -> Any:
-        try:
-            return parse_json(line)
-        except JsonError as error:
-            cause = f"a chat row is not valid JSON ({error}), and was skipped"
-            self._files.report(path, number, cause, "Repair or remove the line.")
-            return None
+def _rows(path: Path, files: TextFiles, words: Iterable[str] = ("",)) -> Iterator[tuple[int, Any]]:
+    """The rows that mention one of the words, with their line numbers."""
+    try:
+        for number, line in enumerate(_lines(path), start=1):
+            if not line.strip() or not any(word in line for word in words):
+                continue
+            try:
+                yield number, parse_json(line.lstrip("\ufeff"))
+            except JsonError as error:
+                cause = f"a chat row is not valid JSON ({error}), and was skipped"
+                files.report(path, number, cause, "Repair or remove the line.")
+                yield number, None
+    except OSError as error:
+        files.unreadable(path, error)
 
 
 def _lines(path: Path) -> Iterator[str]:

@@ -1,9 +1,7 @@
 """Finds and reads labsite's section of mkdocs.yml, without running anything in it."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,34 +10,13 @@ from platformdirs import user_cache_path
 from yaml_env_tag import construct_env_tag
 
 from labsite.errors import LabsiteError
-
-SETTING_TYPES: dict[str, tuple[type, str]] = {
-    "source": (str, "a path"),
-    "title": (str, "text"),
-    "sessions": (list, "a list of session ids"),
-    "pdf": (bool, "true or false"),
-    "chromium": (str, "a path"),
-}
+from labsite.settings.section import SETTING_TYPES, Settings, parse_section, place_of
 
 # MkDocs options that are only data: they run no code and read nothing outside the folder.
 _PASSIVE_OPTIONS = ("site_name", "site_url", "site_description", "copyright", "nav", "exclude_docs")
 _HARMLESS_OPTIONS = (*_PASSIVE_OPTIONS, "docs_dir", "site_dir", "plugins")
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    source: Path = Path()
-    title: str = ""
-    sessions: tuple[str, ...] = ()
-    pdf: bool = True
-    chromium: str = ""
-    file: Path | None = None
-    file_is_trusted: bool = False  # Whether its hooks, plugins and Python tags may run.
-    site_options: Mapping[str, Any] = field(default_factory=dict)  # Safe to use in any case.
-    ignored: tuple[str, ...] = ()  # What the file asks for, but is not trusted with.
-
-    def overridden(self, sessions: Iterable[str], *, pdf: bool = True) -> "Settings":
-        return replace(self, sessions=tuple(sessions) or self.sessions, pdf=pdf and self.pdf)
+# One runs a program. The other publishes chats, which an agent must not decide by writing a file.
+_SETTINGS_THAT_NEED_TRUST = ("chromium", "transcripts")
 
 
 def cache_folder() -> Path:
@@ -91,38 +68,6 @@ def _file_in(folder: Path) -> Path:
     return alternative if alternative.is_file() and not usual.is_file() else usual
 
 
-def parse_section(section: Mapping[str, Any], file: Path) -> Settings:
-    for name, value in section.items():
-        if name not in SETTING_TYPES:
-            near = get_close_matches(str(name), SETTING_TYPES, n=1)
-            fix = f'Did you mean "{near[0]}"?' if near else f"Use {', '.join(SETTING_TYPES)}."
-            raise LabsiteError(f'{_place(file, name)}: labsite has no setting "{name}". {fix}')
-        expected, description = SETTING_TYPES[name]
-        items = value if isinstance(value, list) else []
-        if not isinstance(value, expected) or not all(isinstance(item, str) for item in items):
-            raise LabsiteError(
-                f'{_place(file, name)}: the setting "{name}" must be {description}.'
-                " Put text in quotes if it looks like a number or a date."
-            )
-    if section.get("sessions") == []:
-        place = _place(file, "sessions")
-        raise LabsiteError(f'{place}: "sessions" is empty. Remove it to publish every session.')
-    chromium = section.get("chromium", "")
-    return Settings(
-        source=_beside(file, section.get("source", ".")),
-        title=section.get("title", ""),
-        sessions=tuple(section.get("sessions", ())),
-        pdf=section.get("pdf", True),
-        chromium=str(_beside(file, chromium)) if "/" in chromium else chromium,
-        file=file,
-    )
-
-
-def _beside(file: Path, path: str) -> Path:
-    # Path.expanduser() raises where this leaves an unknown ~name as it is.
-    return file.parent / os.path.expanduser(path)  # noqa: PTH111
-
-
 def plugin_sections(plugins: Any) -> dict[str, Any]:
     """MkDocs takes its plugins as a mapping, or as a list of names and one-item mappings."""
     sections: dict[str, Any] = {}
@@ -140,14 +85,14 @@ def _read(file: Path, *, trusted: bool) -> Settings | None:
             name == "labsite" and name in options
         ):
             raise LabsiteError(
-                f'{_place(file, name)}: "{name}" is in the wrong place. Indent settings like this:'
-                "\nplugins:\n  - labsite:\n      title: My project"
+                f'{place_of(name, file)}: "{name}" is in the wrong place.'
+                " Indent settings like this:\nplugins:\n  - labsite:\n      title: My project"
             )
     if "labsite" not in plugins:
         return None
     section = plugins["labsite"] or {}
     if not isinstance(section, dict):
-        place = _place(file, "labsite")
+        place = place_of("labsite", file)
         raise LabsiteError(f"{place}: labsite's settings must be `name: value` lines.")
     site_options = {name: options[name] for name in _PASSIVE_OPTIONS if options.get(name)}
     if trusted:
@@ -161,8 +106,9 @@ def _read(file: Path, *, trusted: bool) -> Settings | None:
         del options["theme"]
     ignored = [str(name) for name in options if name not in _HARMLESS_OPTIONS]
     ignored += [f"the plugin {name}" for name in plugins if name != "labsite"]
-    ignored += ["chromium"] if "chromium" in section else []
-    settings = parse_section({k: v for k, v in section.items() if k != "chromium"}, file)
+    ignored += [name for name in _SETTINGS_THAT_NEED_TRUST if section.get(name)]
+    allowed = {k: v for k, v in section.items() if k not in _SETTINGS_THAT_NEED_TRUST}
+    settings = parse_section(allowed, file)
     return replace(settings, site_options=site_options, ignored=tuple(ignored))
 
 
@@ -186,7 +132,7 @@ def _load(file: Path, *, trusted: bool, children: tuple[Path, ...] = ()) -> dict
         raise LabsiteError(f"{file}:1: expected `name: value` lines, such as `site_name: My lab`.")
     if parent := options.pop("INHERIT", None):
         if file.resolve() in children:
-            raise LabsiteError(f"{_place(file, 'INHERIT')}: the file inherits from itself.")
+            raise LabsiteError(f"{place_of('INHERIT', file)}: the file inherits from itself.")
         below = (*children, file.resolve())
         return _merged(_load(file.parent / str(parent), trusted=trusted, children=below), options)
     return options
@@ -195,10 +141,3 @@ def _load(file: Path, *, trusted: bool, children: tuple[Path, ...] = ()) -> dict
 def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
     both = (k for k in child if isinstance(child[k], dict) and isinstance(parent.get(k), dict))
     return parent | child | {name: _merged(parent[name], child[name]) for name in both}
-
-
-def _place(file: Path, name: object) -> str:
-    lines = file.read_text("utf-8", "replace").split("\n") if file.is_file() else []
-    found = (n for n, line in enumerate(lines, 1) if line.lstrip(" -").startswith(f"{name}:"))
-    number = next(found, None)
-    return f"{file}:{number}" if number else str(file)

@@ -1,0 +1,104 @@
+"""The data with which "All chats" filters a whole project, fetching little of it.
+
+A filter's word matches anywhere in a word of the text, as on a session's page. So the browser scans
+the list of all words, and fetches only the matching words' entries. The files are scripts, because
+a page on `file://` can't fetch, and are named by content, so that two builds' files never mix.
+"""
+
+import html
+import json
+import re
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from labsite.model.digests import text_digest
+from labsite.model.records import RecordKey
+from labsite.model.text import displayable
+from labsite.outputs.folder import Folder
+from labsite.privacy.publication import Card
+from labsite.render import urls
+from labsite.render.body import Body
+from labsite.render.templates import render
+
+_ROWS_A_FILE = 50
+_POSTINGS_A_FILE = 20_000
+_NOT_TEXT = re.compile(r"<button\b.*?</button>|<[^>]*>", re.DOTALL)
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_INDENT = re.compile(r">\s*\n\s*<")
+
+
+def fold(text: str) -> str:
+    """The same as `fold` in matching.js."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower().replace("ς", "σ")
+
+
+def write_filter_index(
+    cards: Sequence[Card],
+    bodies: Mapping[RecordKey, Body],
+    rows: Sequence[str],
+    dividers: Mapping[str, str],
+    site: Folder,
+) -> str:
+    """Gives the name of the file that leads to the others."""
+    write = partial(_write, site)
+    session_numbers = {session_id: number for number, session_id in enumerate(dividers)}
+    types = sorted({card.entry.known_type for card in cards})
+    tagged = defaultdict(list)
+    for number, card in enumerate(cards):
+        for tag in dict.fromkeys(map(displayable, card.entry.tags)):
+            tagged[tag].append(number)
+    return write(
+        {
+            "typeNames": types,
+            "types": [types.index(card.entry.known_type) for card in cards],
+            "pinned": _gaps(number for number, card in enumerate(cards) if card.pinned),
+            "review": _gaps(number for number, card in enumerate(cards) if card.needs_review),
+            "tags": [[tag, _gaps(numbers)] for tag, numbers in tagged.items()],
+            "sessions": [session_numbers[card.key.session_id] for card in cards],
+            "dividers": list(dividers.values()),
+            "rowsAFile": _ROWS_A_FILE,
+            "rowFiles": [
+                write([_INDENT.sub("> <", row) for row in rows[start : start + _ROWS_A_FILE]])
+                for start in range(0, len(rows), _ROWS_A_FILE)
+            ],
+            "wordFile": _write_words(cards, bodies, site),
+        }
+    )
+
+
+def _write_words(cards: Sequence[Card], bodies: Mapping[RecordKey, Body], site: Folder) -> str:
+    postings: dict[str, array[int]] = defaultdict(partial(array, "I"))
+    for number, card in enumerate(cards):
+        seen = html.unescape(_NOT_TEXT.sub("", str(bodies[card.key].html)))
+        text = displayable("\n".join([card.entry.title, *card.entry.tags])) + "\n" + seen
+        for word in set(fold(text).split()):
+            postings[word].append(number)
+    files: list[list[str]] = [[]]
+    room = _POSTINGS_A_FILE
+    for word in sorted(postings):
+        if room <= 0:
+            files.append([])
+            room = _POSTINGS_A_FILE
+        files[-1].append(word)
+        room -= len(postings[word])
+    listing = [
+        [_write(site, [_gaps(postings[w]) for w in words]), " ".join(words)] for words in files
+    ]
+    return _write(site, listing)
+
+
+def _gaps(numbers: Iterable[int]) -> list[int]:
+    """Each number less the one before it, which is shorter to write."""
+    return [later - earlier for earlier, later in pairwise((0, *numbers))]
+
+
+def _write(site: Folder, data: Any) -> str:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    name = text_digest(text)[:16]
+    site.write(f"{urls.ALL_CHATS}/data/{name}.js", render("data.js.jinja", json=text).encode())
+    return name

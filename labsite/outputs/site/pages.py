@@ -1,0 +1,32 @@
+"""Renders a template as a page of the site."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from labsite.privacy.publication import Publication
+from labsite.render.pictures import Pictures
+from labsite.render.templates import render
+from labsite.render.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    path: str
+    title: str
+    html: str
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    """What every page is made from."""
+
+    publication: Publication
+    pictures: Pictures
+
+    def view(self, path: str, session_ids: Collection[str] = ()) -> View:
+        return View(self.publication, self.pictures, path, session_ids)
+
+    def page(self, path: str, title: str, template: str, **context: Any) -> Page:
+        context = {"view": self.view(path), "publication": self.publication} | context
+        return Page(path, title, render(f"pages/{template}", **context))

@@ -1,0 +1,96 @@
+"""Publishes a chat, and joins its tool calls to the entries that they logged."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from labsite.model.chats import Aside, Message, Part, ToolCall, Words
+from labsite.model.digests import stringify
+from labsite.model.records import RecordKey, RecordKind
+from labsite.privacy.attachments import Attachments, current_files
+from labsite.privacy.publication import (
+    Card,
+    LoggedCall,
+    Prose,
+    PublishedMessage,
+    PublishedSession,
+    Said,
+)
+from labsite.privacy.redaction import Redactor
+
+_LOG_TOOL, _RESULT_TOOL, _SEARCH_TOOL = "notebook", "scientific_result", "notebook_search"
+# A tool that reads a chat's own file prints its thinking.
+_QUOTED_THINKING = re.compile(r'"type\\*"\s*:\s*\\*"(?:redacted_)?thinking\\*"')
+
+
+def publish_chat(
+    session: PublishedSession, chat: Sequence[Message], attachments: Attachments, redactor: Redactor
+) -> PublishedSession:
+    if not chat:
+        return session
+    prose = partial(attachments.annotation, published=current_files(session.cards))
+    messages = tuple(map(_Publisher(session.cards, redactor, prose).message, chat))
+    parts = (part for message in messages for part in message.parts)
+    logged = {part.entry for part in parts if isinstance(part, LoggedCall)}
+    cards = tuple(replace(card, in_chat=card.key in logged) for card in session.cards)
+    return replace(session, cards=cards, chat=messages)
+
+
+class _Publisher:
+    def __init__(
+        self, cards: Sequence[Card], redactor: Redactor, prose: Callable[[str], Prose]
+    ) -> None:
+        self._redactor = redactor
+        self._prose = prose
+        self._entries = {
+            (card.entry.id, card.key.occurrence): card.key
+            for card in cards
+            if card.key.kind is RecordKind.ENTRY
+        }
+        self._calls_seen: Counter[str] = Counter()
+        self._unshown_results = {
+            result.reference.tool_call_id: result.status
+            for card in cards
+            for result in card.results
+            if result.status in ("changed", "ambiguous")
+        }
+
+    def message(self, message: Message) -> PublishedMessage:
+        parts = tuple(map(self._part, message.parts))
+        return PublishedMessage(replace(message, parts=(), model=self._clean(message.model)), parts)
+
+    def _part(self, part: Part) -> Said | Aside | LoggedCall:
+        if isinstance(part, Words):
+            return Said(self._prose(self._clean(part.text)))
+        if isinstance(part, Aside):
+            return Aside(self._clean(part.text))
+        call = ToolCall(self._clean(part.id), self._clean(part.name), failed=part.failed)
+        withheld = self._reason_to_withhold(part)
+        if not withheld:
+            output = part.output and self._clean(part.output)
+            call = replace(call, arguments=self._redactor.json(part.arguments), output=output)
+        return LoggedCall(call, self._logged_entry(call), withheld)
+
+    def _clean(self, text: str) -> str:
+        return self._redactor.text(text)
+
+    def _logged_entry(self, call: ToolCall) -> RecordKey | None:
+        if call.name != _LOG_TOOL or call.failed:
+            return None
+        self._calls_seen[call.id] += 1
+        return self._entries.get((call.id, self._calls_seen[call.id]))
+
+    def _reason_to_withhold(self, call: ToolCall) -> str:
+        if call.name == _RESULT_TOOL and (status := self._unshown_results.get(call.id)):
+            return f"the result is {status}"
+        if _QUOTED_THINKING.search(call.output or ""):
+            return "it quotes a model’s thinking"
+        if self._redactor.hides_sessions and (
+            call.name == _SEARCH_TOOL
+            or self._redactor.names_hidden_session(f"{stringify(call.arguments)} {call.output}")
+            or ".kady" in stringify(call.arguments)
+        ):
+            return "it may quote a session that is not published"
+        return ""

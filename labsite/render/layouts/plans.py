@@ -1,0 +1,85 @@
+"""A plan journal: each revision, with the deviations from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from labsite.model.paths import normalise_path
+from labsite.model.plans import PlanEvent
+from labsite.model.records import JsonObject
+from labsite.privacy.publication import Attachment, PublishedPlan
+from labsite.render.layouts import generic
+from labsite.render.layouts.shapes import Group, Text, Value
+
+# An event's bookkeeping, which the JSON export has.
+_PLUMBING = frozenset(
+    {"version", "id", "kind", "sequence", "previousDigest", "digest", "source", "actor"}
+    | {"recordedAt", "revision", "sourceDigest", "previewId", "plan", "planId", "corrects"}
+)
+_CHOICES = ("intent", "priorExposure", "timing")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    event: PlanEvent
+    content: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    freeze: Step
+    deviations: list[Step]
+
+
+def layout(plan: PublishedPlan, attachments: Iterable[Attachment] = ()) -> list[Revision]:
+    files = {attachment.path: attachment for attachment in attachments}
+    revisions: dict[str, Revision] = {}
+    before: JsonObject | None = None
+    for event in plan.events:
+        fields = {k: v for k, v in event.row.items() if k not in _PLUMBING and v not in ("", False)}
+        if event.is_freeze:
+            revisions[event.row["id"]] = Revision(
+                Step(event, _group(_freeze(event, fields, before, files))), []
+            )
+            before = event.plan
+        else:
+            if isinstance(fields.get("field"), str):
+                fields["field"] = generic.label(fields["field"])
+            revisions[event.row["planId"]].deviations.append(Step(event, _group(fields)))
+    return list(revisions.values())
+
+
+def _group(fields: JsonObject) -> Group:
+    return generic.group(
+        {
+            k: generic.words(v) if k in _CHOICES and isinstance(v, str) else v
+            for k, v in fields.items()
+        }
+    )
+
+
+def _freeze(
+    event: PlanEvent, fields: JsonObject, before: JsonObject | None, files: dict[str, Attachment]
+) -> JsonObject:
+    plan = event.plan
+    if before is not None:
+        changed = [name for name in plan | before if plan.get(name) != before.get(name)]
+        fields["changed"] = ", ".join(map(generic.label, changed)) or "None of the plan’s fields"
+    recorded = {generic.take(row, "path"): row for row in generic.objects(fields.get("datasets"))}
+    if not event.dataset_paths:
+        return fields | plan
+    datasets = [
+        _dataset(path, recorded.get(path, {}), files) for path in dict.fromkeys(event.dataset_paths)
+    ]
+    fields.pop("datasets", None)
+    return fields | plan | {"datasets": datasets}
+
+
+def _dataset(path: str, recorded: JsonObject, files: dict[str, Attachment]) -> Value:
+    attachment = files.get(normalise_path(path))
+    frozen, reason = generic.take(recorded, "sha256"), generic.take(recorded, "reason")
+    now = attachment and (attachment.current or attachment.file)
+    note = f"No hash was recorded: {reason}" if reason else ""
+    if frozen:
+        state = "" if not now else "Unchanged. " if now.sha256 == frozen else "Changed since. "
+        note = f"{state}SHA-256 when frozen: {frozen}"
+    return Text(path, note=note, file=attachment)

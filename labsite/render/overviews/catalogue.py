@@ -1,0 +1,84 @@
+"""Every file that entries refer to, and what rests on it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from labsite.model.health import Health
+from labsite.model.records import RecordKey, Relation
+from labsite.privacy.publication import Attachment, Card
+
+_WORST_FIRST = (Health.MISSING, Health.CHANGED, Health.UNVERIFIED, Health.UNCHANGED)
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    card: Card
+    attachment: Attachment
+
+
+@dataclass(frozen=True, slots=True)
+class CatalogueFile:
+    path: str
+    uses: list[Use]
+
+    @property
+    def health(self) -> Health | None:
+        """Its worst over the entries that cite it. None if they only refer to it."""
+        if self.current.is_missing:
+            return Health.MISSING
+        found = {use.attachment.health for use in self.uses}
+        return next((health for health in _WORST_FIRST if health in found), None)
+
+    @property
+    def current(self) -> Attachment:
+        seen = self.uses[0].attachment
+        return Attachment(self.path, seen.current or seen.file, obstacle=seen.obstacle)
+
+    @property
+    def versions(self) -> list[Attachment]:
+        """The current one, then each retained one."""
+        retained = (use.attachment.file for use in self.uses if use.attachment.current)
+        return [self.current, *(Attachment(self.path, file) for file in dict.fromkeys(retained))]
+
+    def conclusions(self, cards: Mapping[RecordKey, Card]) -> list[Card]:
+        """Hypotheses that its entries are evidence for, and decisions linked to those entries."""
+        found = {}
+        for link in (link for use in self.uses for link in use.card.links if link.active):
+            other = cards[link.other.key] if link.other else None
+            if other is None or link.relation is Relation.AMENDS:
+                continue
+            is_evidence = not link.incoming and link.relation is not Relation.CONTEXT
+            if (other.verdict and is_evidence) or (
+                link.incoming and other.entry.type == "decision"
+            ):
+                found[other.key] = other
+        return list(found.values())
+
+
+def catalogue(cards: Iterable[Card]) -> list[CatalogueFile]:
+    uses = defaultdict(list)
+    for card in cards:
+        for attachment in card.attachments:
+            uses[attachment.path].append(Use(card, attachment))
+    return [CatalogueFile(path, uses[path]) for path in sorted(uses, key=lambda p: (p.lower(), p))]
+
+
+def first_uses(cards: Iterable[Card]) -> list[Use]:
+    """Each version of each file once, with the first entry to show it that still stands."""
+    first: dict[str, Use] = {}
+    for card in cards:
+        for attachment in card.attachments:
+            if attachment.file:
+                earlier = first.get(attachment.file.name)
+                if earlier is None or (earlier.card.superseded_by and not card.superseded_by):
+                    first[attachment.file.name] = Use(card, attachment)
+    return list(first.values())
+
+
+def by_tag(cards: Iterable[Card]) -> list[tuple[str, list[Card]]]:
+    tagged = defaultdict(list)
+    for card in cards:
+        for tag in card.entry.tags:
+            tagged[tag].append(card)
+    return sorted(tagged.items(), key=lambda pair: (pair[0].casefold(), pair[0]))

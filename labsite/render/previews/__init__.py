@@ -1,0 +1,1 @@
+"""What a text file's page shows of it."""

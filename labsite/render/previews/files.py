@@ -1,0 +1,72 @@
+"""Chooses a text file's preview: a table, rendered Markdown, or source."""
+
+import posixpath
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from markupsafe import Markup, escape
+
+from labsite.markup.destinations import path_destinations, path_readings
+from labsite.markup.parser import MAX_BODY_LENGTH
+from labsite.model.paths import normalise_path
+from labsite.privacy.publication import Attachment, Prose, PublishedFile
+from labsite.render.code import MAX_CODE_LENGTH, highlighted, language_of
+from labsite.render.limits import LimitError
+from labsite.render.previews.decoding import opening
+from labsite.render.previews.tables import SEPARATORS, TablePreview, read_table
+
+_SEPARATORS_BY_SUFFIX = {".csv": SEPARATORS, ".tsv": SEPARATORS, ".psv": ("|",)}
+_SEPARATORS_BY_SUFFIX |= {".tab": ("\t",), ".txt": ("\t",)}
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """One of `table`, `markdown` and `source` is set."""
+
+    is_whole: bool
+    guessed_encoding: str
+    table: TablePreview | None = None
+    markdown: Prose | None = None
+    source: Markup | None = None
+
+
+def preview(file: PublishedFile, published: Mapping[str, Attachment]) -> Preview | None:
+    """`published` has the site's files by path, for a Markdown file's links."""
+    if not file.is_text or not file.size:
+        return None
+    start, suffix = opening(file), PurePosixPath(file.name).suffix.lower()
+    separators = _SEPARATORS_BY_SUFFIX.get(suffix)
+    if separators and (table := read_table(start.text, separators, is_whole=start.is_whole)):
+        return Preview(start.is_whole, start.guessed_encoding, table=table)
+    is_markdown = suffix in _MARKDOWN_SUFFIXES
+    text = _whole_lines(start.text, MAX_BODY_LENGTH if is_markdown else MAX_CODE_LENGTH)
+    is_whole = start.is_whole and text == start.text
+    if is_markdown:
+        prose = Prose(text, {d: _linked(d, file, published) for d in path_destinations(text)})
+        return Preview(is_whole, start.guessed_encoding, markdown=prose)
+    source = escape(text.rstrip("\n"))
+    with suppress(LimitError):
+        source = highlighted(text.rstrip("\n"), language_of(file))
+    return Preview(is_whole, start.guessed_encoding, source=source)
+
+
+def _whole_lines(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    return text[:length].rpartition("\n")[0] or text[:length]
+
+
+def _linked(
+    destination: str, file: PublishedFile, published: Mapping[str, Attachment]
+) -> Attachment:
+    """A file can show what entries have published, but publishes nothing."""
+    paths = [
+        normalise_path(posixpath.join(folder, reading))
+        for folder in (posixpath.dirname(file.path), "")
+        for reading in path_readings(destination)
+    ]
+    unpublished = Attachment(paths[0], obstacle="no entry refers to it")
+    return next((published[path] for path in paths if path in published), unpublished)

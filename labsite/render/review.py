@@ -1,0 +1,69 @@
+"""The address of a card's "Comment" link: a new mail or issue, with the citation filled in."""
+
+import re
+from urllib.parse import quote
+
+from labsite.model.text import displayable, one_line
+from labsite.privacy.publication import Card, Publication
+from labsite.render import urls
+from labsite.render.clock import Clock
+
+_LONGEST_NAME = 120  # Mail programs and servers refuse long addresses.
+
+
+def citation_url(card: Card, site_url: str) -> str:
+    """Relative to the site, unless the settings say where that is."""
+    root = f"{site_url.rstrip('/')}/" if site_url else ""
+    page, anchor = urls.session_page(card.key.session_id), urls.record_anchor(card.key)
+    return f"{root}{page}?digest={card.entry.digest}#{anchor}"
+
+
+def comment_href(card: Card, publication: Publication) -> str:
+    entry, presentation = card.entry, publication.presentation
+    session = publication.session_titles[card.key.session_id]
+    lines = (
+        f"“{_brief(entry.title)}”",
+        f"{_brief(presentation.author(entry.role))}, "
+        + Clock(presentation.zone).day_and_time(entry.timestamp),
+        f"{_brief(publication.project.name)}: {_brief(session)}",
+        f"Record {card.key.session_id}/{_brief(entry.id)}",
+        citation_url(card, presentation.site_url),
+    )
+    template = _with_fields(presentation.review_url)
+    # Mail wants CRLF (RFC 6068).
+    line_end = "\r\n" if template.lower().startswith("mailto:") else "\n"
+    body = line_end.join([*lines, "", ""])
+    filled = {"{title}": f"Comment on “{_brief(entry.title)}”", "{body}": body}
+    return re.sub(
+        r"\{title\}|\{body\}",
+        lambda field: quote(filled[field[0]], safe="", errors="replace"),
+        displayable(template),
+    )
+
+
+def _with_fields(url: str) -> str:
+    """The address with `{title}` and `{body}` in it, under the names that its service reads."""
+    if "{title}" in url or "{body}" in url:
+        return url
+    base, _, query = url.partition("#")[0].partition("?")
+    if base.lower().startswith("mailto:"):
+        title, body = "subject", "body"
+    else:
+        base = re.sub(r"/issues/?$", "/issues/new", base)
+        is_gitlab = "/-/" in base or "gitlab" in base.split("/")[2]
+        title, body = (
+            ("issue%5Btitle%5D", "issue%5Bdescription%5D") if is_gitlab else ("title", "body")
+        )
+    given = [field for field in query.split("&") if field]
+    ours = [f"{title}={{title}}", f"{body}={{body}}"]
+    # A subject or a title of the owner's own goes in front of ours.
+    for index, name in enumerate((title, body)):
+        if own := next((field for field in given if field.startswith(f"{name}=")), None):
+            given.remove(own)
+            ours[index] = ours[index].replace(f"{name}=", f"{own}%20")
+    return f"{base}?{'&'.join([*given, *ours])}"
+
+
+def _brief(text: str) -> str:
+    text = one_line(text)
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"

@@ -1,0 +1,24 @@
+"""Reads an SVG's size without parsing the rest of it."""
+
+import re
+
+_ROOT = re.compile(rb"<svg\b[^<>]*>")
+_NUMBER = r"\d{1,6}(?:\.\d+)?"
+_PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "mm": 3.78, "cm": 37.8, "in": 96}
+
+
+def svg_size(data: bytes) -> tuple[int, int] | None:
+    """In pixels. None if it is no SVG."""
+    found = _ROOT.search(data)
+    if found is None:
+        return None
+    root, units = found[0].decode("latin-1"), "|".join(_PIXELS_PER_UNIT)
+    lengths = [
+        float(match[1]) * _PIXELS_PER_UNIT[match[2]]
+        for name in ("width", "height")
+        if (match := re.search(rf"""\s{name}\s*=\s*["']({_NUMBER})({units})["']""", root))
+    ]
+    box = re.search(rf"""viewBox\s*=\s*["'][^"']*?[ ,]({_NUMBER})[ ,]+({_NUMBER})\s*["']""", root)
+    if len(lengths) < 2:
+        lengths = [float(box[1]), float(box[2])] if box else [640, 480]
+    return max(round(lengths[0]), 1), max(round(lengths[1]), 1)

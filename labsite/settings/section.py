@@ -1,0 +1,142 @@
+"""The settings, and what each may be."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, tzinfo
+from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from labsite.errors import LabsiteError
+from labsite.model.presentation import Presentation
+from labsite.model.text import one_line
+
+SETTING_TYPES: dict[str, tuple[type, str]] = {
+    "source": (str, "a path"),
+    "title": (str, "text"),
+    "sessions": (list, "a list of session ids"),
+    "session_names": (dict, "`session id: name` lines"),
+    "lead_name": (str, "text"),
+    "annotation_author": (str, "text"),
+    "timezone": (str, "a zone's name, such as Europe/Berlin"),
+    "review_url": (str, "a mail address, or an issue tracker's web address"),
+    "transcripts": (bool, "true or false"),
+    "pdf": (bool, "true or false"),
+    "chromium": (str, "a path"),
+}
+
+_MAIL_ADDRESS = re.compile(r"[^\s@:/]+@[^\s@:/]+")
+_REVIEW_URL = re.compile(r"mailto:\S+|https?://[^\s/?#\[\]]+(?:[/?#]\S*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    source: Path = Path()
+    title: str = ""
+    sessions: tuple[str, ...] = ()
+    session_names: Mapping[str, str] = field(default_factory=dict)
+    presentation: Presentation = field(default_factory=Presentation)
+    transcripts: bool = False
+    pdf: bool = True
+    chromium: str = ""
+    file: Path | None = None
+    file_is_trusted: bool = False  # Whether its hooks, plugins and Python tags may run.
+    site_options: Mapping[str, Any] = field(default_factory=dict)  # Safe to use in any case.
+    ignored: tuple[str, ...] = ()  # What the file asks for, but is not trusted with.
+
+    def overridden(
+        self, sessions: Iterable[str], *, pdf: bool = True, transcripts: bool = False
+    ) -> "Settings":
+        return replace(
+            self,
+            sessions=tuple(sessions) or self.sessions,
+            pdf=pdf and self.pdf,
+            transcripts=transcripts or self.transcripts,
+        )
+
+
+def parse_section(section: Mapping[str, Any], file: Path) -> Settings:
+    for name, value in section.items():
+        _check_type(name, value, file)
+    if section.get("sessions") == []:
+        place = place_of("sessions", file)
+        raise LabsiteError(f'{place}: "sessions" is empty. Remove it to publish every session.')
+    chromium, usual = section.get("chromium", ""), Presentation()
+    return Settings(
+        source=_beside(file, section.get("source", ".")),
+        title=section.get("title", ""),
+        sessions=tuple(section.get("sessions", ())),
+        session_names=dict(section.get("session_names", {})),
+        presentation=Presentation(
+            zone=_zone(section.get("timezone", "UTC").strip(), file),
+            lead_name=one_line(section.get("lead_name", "")) or usual.lead_name,
+            annotation_author=(
+                one_line(section.get("annotation_author", "")) or usual.annotation_author
+            ),
+            review_url=_review_url(section.get("review_url", "").strip(), file),
+        ),
+        transcripts=section.get("transcripts", False),
+        pdf=section.get("pdf", True),
+        chromium=str(_beside(file, chromium)) if "/" in chromium else chromium,
+        file=file,
+    )
+
+
+def place_of(name: object, file: Path) -> str:
+    lines = file.read_text("utf-8", "replace").split("\n") if file.is_file() else []
+    found = (n for n, line in enumerate(lines, 1) if line.lstrip(" -").startswith(f"{name}:"))
+    number = next(found, None)
+    return f"{file}:{number}" if number else str(file)
+
+
+def _check_type(name: str, value: Any, file: Path) -> None:
+    if name not in SETTING_TYPES:
+        near = get_close_matches(str(name), SETTING_TYPES, n=1)
+        fix = f'Did you mean "{near[0]}"?' if near else f"Use {', '.join(SETTING_TYPES)}."
+        raise LabsiteError(f'{place_of(name, file)}: labsite has no setting "{name}". {fix}')
+    expected, description = SETTING_TYPES[name]
+    items = [*value, *value.values()] if isinstance(value, dict) else value
+    all_text = not isinstance(items, list) or all(isinstance(item, str) for item in items)
+    if not isinstance(value, expected) or not all_text:
+        raise LabsiteError(
+            f'{place_of(name, file)}: the setting "{name}" must be {description}.'
+            " Put text in quotes if it looks like a number or a date."
+        )
+
+
+def _zone(written: str, file: Path) -> tzinfo:
+    """From the tzdata package, not the system's files, so that every machine gives the same."""
+    if written.upper() == "UTC":
+        return UTC
+    database = files("tzdata")
+    names = {name.lower(): name for name in (database / "zones").read_text("utf-8").split()}
+    key = written.lower().replace(" ", "_")
+    if key not in names:
+        by_city = {name.rpartition("/")[2]: name for name in names if not name.startswith("etc/")}
+        city = get_close_matches(key.rpartition("/")[2], by_city, n=1, cutoff=0.8)
+        fix = f'Did you mean "{names[by_city[city[0]]]}"?' if city else "Name a region and a city."
+        raise LabsiteError(
+            f'{place_of("timezone", file)}: "{written}" is not a time zone such as'
+            f" Europe/Berlin. {fix}"
+        )
+    with (database / "zoneinfo" / names[key]).open("rb") as stream:
+        return ZoneInfo.from_file(stream, names[key])
+
+
+def _review_url(written: str, file: Path) -> str:
+    url = f"mailto:{written}" if _MAIL_ADDRESS.fullmatch(written) else written
+    if url and not _REVIEW_URL.fullmatch(url):
+        raise LabsiteError(
+            f'{place_of("review_url", file)}: "review_url" is neither a mail nor a web address.'
+            " Start it with mailto: or https://, and write a space as %20."
+        )
+    return url
+
+
+def _beside(file: Path, path: str) -> Path:
+    # Path.expanduser() raises where this leaves an unknown ~name as it is.
+    return file.parent / os.path.expanduser(path)  # noqa: PTH111

@@ -1,0 +1,65 @@
+// Shows the whole project's matching entries in place of this page's own.
+{
+  const BATCH = 50;
+  const TYPING_PAUSE = 150;
+  const { matching, filterBar, projectIndex } = labsite;
+  const { index } = document.querySelector("[data-index]").dataset;
+  const [page, results, more, failure] = ["page", "results", "more", "failure"].map((name) =>
+    document.querySelector(`[data-${name}]`),
+  );
+  let latest; // Of the filters asked for, only this one may show its results.
+  let waiting = [];
+  let divider;
+
+  const append = (rows) => {
+    const html = rows.map((row) => {
+      const heading = row.divider === divider ? "" : row.divider;
+      divider = row.divider;
+      return heading + row.summary;
+    });
+    results.insertAdjacentHTML("beforeend", html.join(""));
+    waiting = waiting.slice(rows.length);
+    more.hidden = waiting.length === 0;
+  };
+
+  const showResults = async (filter, isTyped) => {
+    if (isTyped) await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
+    if (filter !== latest) return;
+    const result = await projectIndex.apply(index, filter);
+    const matches = matching.isActive(filter) ? result.matches : [];
+    const rows = await projectIndex.rows(index, matches.slice(0, BATCH));
+    if (filter !== latest) return;
+    page.hidden = matching.isActive(filter);
+    results.hidden = !page.hidden;
+    results.replaceChildren();
+    [waiting, divider] = [matches, null];
+    append(rows);
+    filterBar.report(result);
+  };
+
+  const showMore = async () => {
+    const before = waiting;
+    const rows = await projectIndex.rows(index, waiting.slice(0, BATCH));
+    if (before !== waiting) return;
+    const shown = results.querySelectorAll(".summary").length;
+    append(rows);
+    results.querySelectorAll(".summary h3 a")[shown].focus();
+  };
+
+  const fail = () => {
+    page.hidden = results.hidden = more.hidden = true;
+    failure.hidden = false;
+    filterBar.say("");
+  };
+
+  filterBar.start((filter) => {
+    const before = latest;
+    latest = filter;
+    if (!before && !matching.isActive(filter)) return;
+    failure.hidden = true;
+    if (!before) page.hidden = true;
+    filterBar.say("Filtering…");
+    showResults(filter, before && before.text !== filter.text).catch(fail);
+  });
+  more.addEventListener("click", () => showMore().catch(fail));
+}

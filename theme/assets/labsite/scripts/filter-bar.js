@@ -1,0 +1,95 @@
+// Keeps the filter bar and the URL in step. The page says what a filter does.
+{
+  const { matching } = labsite;
+  const form = document.querySelector("[data-filters]");
+  const chips = [...(form?.querySelectorAll("[data-type], [data-flag]") ?? [])];
+  const part = (selector) => form.querySelector(selector);
+  const inWords = (number) => number.toLocaleString("en");
+  const entries = (number) => `${inWords(number)} ${number === 1 ? "entry" : "entries"}`;
+  const toggled = (list, item) =>
+    list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+
+  let filter;
+  let listener;
+
+  const tagChip = (tag) => {
+    const chip = part("template").content.firstElementChild.cloneNode(true);
+    chip.dataset.tag = tag;
+    chip.firstElementChild.textContent = tag;
+    return chip;
+  };
+
+  const show = (next) => {
+    filter = next;
+    for (const chip of chips) {
+      const { type, flag } = chip.dataset;
+      chip.ariaPressed = filter.types.includes(type) || filter.flags.includes(flag);
+    }
+    if (form.elements.q.value !== filter.text) form.elements.q.value = filter.text;
+    part("[data-active-tags]").replaceChildren(...filter.tags.map(tagChip));
+    part("[type=reset]").hidden = !matching.isActive(filter);
+    listener(filter);
+  };
+
+  // A new filter is a new view, so the URL stops pointing at one card.
+  const change = (changes) => {
+    const next = { ...filter, ...changes };
+    const url = new URL(location.href);
+    url.search = matching.write(next, url.search);
+    url.hash = "";
+    history.replaceState(null, "", url);
+    show(next);
+    if (form.getBoundingClientRect().top <= 0) form.previousElementSibling.scrollIntoView();
+  };
+
+  const onClick = (event) => {
+    const tag = event.target.closest("[data-tag]");
+    if (!tag || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const removes = form.contains(tag);
+    const others = filter.tags.filter((other) => other !== tag.dataset.tag);
+    change({ tags: removes ? others : [...others, tag.dataset.tag] });
+    // What was clicked may be gone now, and the keyboard must not lose its place.
+    (part("[data-active-tags]").lastElementChild ?? chips[0]).focus();
+  };
+
+  const start = (onChange) => {
+    if (!form) return;
+    listener = onChange;
+    for (const chip of chips) {
+      const { type, flag } = chip.dataset;
+      chip.addEventListener("click", () =>
+        change(type ? { types: toggled(filter.types, type) } : { flags: toggled(filter.flags, flag) }),
+      );
+    }
+    form.addEventListener("input", () => change({ text: form.elements.q.value }));
+    form.addEventListener("submit", (event) => event.preventDefault());
+    form.addEventListener("reset", (event) => {
+      event.preventDefault();
+      change(matching.read(""));
+      chips[0].focus();
+    });
+    document.addEventListener("click", onClick);
+    addEventListener("popstate", () => {
+      const next = matching.read(location.search);
+      if (matching.write(next, "") !== matching.write(filter, "")) show(next);
+    });
+    show(matching.read(location.search));
+  };
+
+  const say = (text) => {
+    part("[role=status]").textContent = text;
+  };
+
+  const report = ({ matches, counts, total }) => {
+    for (const chip of chips) {
+      const count = counts.get(chip.dataset.type ?? chip.dataset.flag) ?? 0;
+      chip.lastElementChild.textContent = inWords(count);
+    }
+    const isActive = matching.isActive(filter);
+    say(isActive ? `${inWords(matches.length)} of ${entries(total)}` : "");
+    document.querySelector("[data-nothing]").hidden = !isActive || matches.length > 0;
+  };
+
+  labsite.filterBar = { start, report, say, entries };
+}

@@ -1,0 +1,80 @@
+// Applies the filter to a session's cards, dividers, lanes and outline.
+{
+  const { matching, filterBar } = labsite;
+  const { inTimeOrder, stops } = labsite.session;
+  const outline = document.querySelectorAll(".outline li");
+  const lanes = [...document.querySelectorAll(".lane")];
+
+  const entries = stops.map((stop) => ({
+    type: stop.dataset.type,
+    pinned: "pinned" in stop.dataset,
+    review: "review" in stop.dataset,
+    tags: [...stop.querySelectorAll("[data-tag]")].map((tag) => tag.dataset.tag),
+  }));
+
+  const textOf = (node) => {
+    if (node.nodeName === "BUTTON") return "";
+    return node.querySelector?.("button")
+      ? [...node.childNodes].map(textOf).join("")
+      : node.textContent;
+  };
+
+  let texts;
+  const readTexts = () => {
+    texts ??= stops.map((stop, number) => {
+      const parts = [".card__title", "[data-body]"].map((part) => textOf(stop.querySelector(part)));
+      return matching.fold([...parts, ...entries[number].tags].join("\n"));
+    });
+    return texts;
+  };
+
+  const setHidden = (element, hidden) => {
+    if (element && element.hidden !== hidden) element.hidden = hidden;
+  };
+
+  // A divider stays while a card is shown between it and the next of its kind.
+  const tidyDividers = () => {
+    const needed = new Set();
+    for (const element of inTimeOrder.toReversed()) {
+      if (element.dataset.divider) setHidden(element, !needed.delete(element.dataset.divider));
+      else if (!element.hidden) needed.add("day").add("run");
+    }
+  };
+
+  const countLanes = (shown) => {
+    for (const lane of lanes) {
+      const own = stops.filter((stop) => stop.dataset.lane === lane.dataset.lane);
+      const count = own.filter((stop) => shown.has(stop)).length;
+      const part = count < own.length ? `${count.toLocaleString("en")} of ` : "";
+      lane.querySelector("[data-count]").textContent = part + filterBar.entries(own.length);
+    }
+  };
+
+  filterBar.start((filter) => {
+    const words = matching.words(filter.text);
+    const hasWords = (number) => words.every((word) => readTexts()[number].includes(word));
+    const result = matching.apply(filter, entries, hasWords);
+    const shown = new Set(result.matches.map((number) => stops[number]));
+    stops.forEach((stop, number) => {
+      setHidden(stop, !shown.has(stop));
+      setHidden(outline[number], stop.hidden);
+    });
+    for (const stop of document.querySelectorAll(".stop--guest")) {
+      stop.classList.remove("stop--guest");
+    }
+    tidyDividers();
+    countLanes(shown);
+    filterBar.report(result);
+  });
+
+  // A link's target joins the view, and the reader keeps the filter.
+  document.addEventListener("reveal", (event) => {
+    const stop = event.target.closest(".stop");
+    if (!stop?.hidden) return;
+    stop.hidden = false;
+    stop.classList.add("stop--guest");
+    tidyDividers();
+  });
+
+  document.querySelector("[data-filters] input")?.addEventListener("focus", readTexts);
+}
