@@ -4,11 +4,10 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
 from support.notebooks import PROJECT, SandboxBuilder
+from support.showcase import write_showcase
 
 import labsite
-from labsite.outputs.pdf.chromium import launch
 
 settings.register_profile(
     "quick",
@@ -77,7 +76,10 @@ def shared_data():
     return folder
 
 
-@pytest.fixture
-def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)[0]
+@pytest.fixture(scope="session")
+def showcase(tmp_path_factory, away_from_home):
+    folder = tmp_path_factory.mktemp("showcase")
+    write_showcase(SandboxBuilder(folder / "sandbox"))
+    (folder / "mkdocs.yml").write_text("plugins: [labsite: {review_url: review@example.org}]")
+    labsite.build(folder, folder.parent / "showcase-site", pdf=False, transcripts=True, strict=True)
+    return folder.parent / "showcase-site"

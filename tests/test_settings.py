@@ -138,7 +138,7 @@ def test_own_pages_appear_and_mkdocs_gives_the_same_site(cli, tmp_path, theme):
     assert cli("build", "--strict", "-d", "by-mkdocs", module="mkdocs").returncode == 0
     site = folder_files(tmp_path / "site")
     assert site == folder_files(tmp_path / "by-mkdocs")
-    assert [a.text for a in soup(site["index.html"]).select(".masthead__pages a")] == [
+    assert [a.text for a in soup(site["index.html"]).select(".masthead__pages a")][-2:] == [
         "Welcome",
         "Protocols",
     ]

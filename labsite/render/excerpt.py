@@ -11,7 +11,7 @@ from labsite.render.limits import LimitError
 from labsite.render.math import mathml
 from labsite.render.templates import macros
 
-EXCERPT_LENGTH = 220
+EXCERPT_LENGTH = 180
 
 _KEPT_TAGS = ("sub", "sup", "em", "i", "s", "del")
 _RUNNING_TEXT = ("paragraph", "inline", "bullet_list", "ordered_list", "list_item", "blockquote")

@@ -70,7 +70,7 @@ def test_a_changed_file_shows_the_retained_version(site):
 
 def test_the_timeline_is_in_time_order_with_notes_and_duplicates(site):
     page = soup((site / "sessions/s/index.html").read_bytes())
-    authors = [author.text for author in page.select(".card__author")]
+    authors = [author.text for author in page.select(".card .author")]
     assert authors == ["Kady (lead)"] * 2 + ["statistician", "You"] + ["Kady (lead)"] * 2
     duplicate = page.select(".card")[-1]
     assert all(text in words(duplicate) for text in ("Review", "Duplicate", '{"rigour":4}'))

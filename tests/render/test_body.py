@@ -1,11 +1,18 @@
+import base64
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.notebooks import cases
 from support.outputs import soup, words
 
-from labsite.model.records import Annotation
-from labsite.privacy.publication import Prose
+from labsite.markup.parser import parse
+from labsite.model.presentation import Presentation
+from labsite.model.records import Annotation, Project
+from labsite.privacy.publication import Prose, Publication
+from labsite.render import diagrams
+from labsite.render.excerpt import EXCERPT_LENGTH, excerpt
 from labsite.render.view import View
 
 OWNER = Annotation("c", "comment", "", "", "", None, {}, 7)
@@ -53,8 +60,8 @@ MORE_CASES = [
 
 
 def render(body):
-    view = View((), {}, "")
-    return view.prose(Prose(body), "s", OWNER), view.problems
+    view = View(Publication(Project("p"), (), Presentation()), {}, "index.html")
+    return view.remark(Prose(body), "s", OWNER), view.problems
 
 
 @pytest.mark.parametrize("case", [*cases("markdown"), *MORE_CASES], ids=lambda case: case["name"])
@@ -93,3 +100,56 @@ def test_a_body_stays_in_its_card_and_runs_nothing(body):
     assert page.find(id="inside").parent is page.find(id="card")
     assert page.find(id="after").parent is page
     assert not page.select("script, [onerror], img, a[href^=javascript]")
+
+
+def drawing(body):
+    html, problems = render(f"```mermaid\n{body}\n```")
+    image = soup(html).find("img")
+    return image and base64.b64decode(image["src"].partition(",")[2]).decode(), soup(html), problems
+
+
+def test_mermaid_is_drawn_as_an_image_with_its_source():
+    svg, html, problems = drawing('flowchart LR\nCounts --> Model\nclick Counts "javascript:x"')
+    assert ("Counts" in svg, problems) == (True, [])
+    assert "Counts --> Model" in html.select_one("details code").text
+    assert not html.select("svg, a")
+
+
+def test_a_gantt_chart_does_not_mark_today():
+    svg, _, _ = drawing("gantt\ndateFormat YYYY-MM-DD\nRun: 2026-01-01, 3d")
+    assert ("Run" in svg, 'class="today"' in svg) == (True, False)
+
+
+def test_invalid_mermaid_is_labelled_source_with_a_note():
+    svg, html, (problem,) = drawing("flowchart LR\nA --> [")
+    assert (svg, "could not be drawn" in problem.cause) == (None, True)
+    assert words(html).startswith("mermaid source")
+
+
+def test_without_the_extra_mermaid_is_labelled_source(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mmdr", None)
+    diagrams.draw.cache_clear()
+    svg, html, problems = drawing("flowchart LR\nNot --> Drawn")
+    assert (svg, problems) == (None, [])
+    assert words(html).startswith("mermaid source")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("# Head\n\n10<sup>-3</sup> **M** [here](http://x)", "10<sup>-3</sup> M here"),
+        ("Not ~~this~~ <x>\n\n- a\n- b", "Not <s>this</s> &lt;x&gt; •  a •  b"),
+        ("Before:\n\n```\ncode\n```\n\nAfter", "Before: …"),
+        ("*" + "x " * 88 + "0.123456*", "<em>" + "x " * 88 + "…</em>"),
+    ],
+)
+def test_an_excerpt_keeps_what_changes_a_meaning(body, expected):
+    assert excerpt(parse(body)) == expected
+
+
+@given(st.lists(st.sampled_from([*PIECES, "word " * 20]), max_size=25).map("".join))
+def test_an_excerpt_is_short_inline_and_closed(body):
+    page = soup(f"<p id='in'>{excerpt(parse(body))}<br id='end'></p>".encode())
+    assert page.find(id="end").parent is page.find(id="in")
+    assert not page.select("script, a, img, div, table")
+    assert len(words(page)) < 3 * EXCERPT_LENGTH

@@ -10,7 +10,8 @@ from labsite.render.pictures import PictureError, make_picture
 def picture_of(sandbox, name, data):
     sandbox.file(name, data)
     sandbox.session("s", entry("a", artifacts=[name]))
-    return make_picture(sandbox.publish().files[0])
+    picture, files = make_picture(sandbox.publish().files[0])
+    return picture, files[picture.path]
 
 
 def saved(image, kind):
@@ -27,6 +28,20 @@ def test_a_light_image_is_shown_as_it_is(sandbox):
 def test_a_large_image_is_downscaled(sandbox):
     picture, data = picture_of(sandbox, "a.png", png(size=(6400, 3200)))
     assert (picture.width, picture.height) == Image.open(io.BytesIO(data)).size == (1600, 800)
+
+
+def test_a_thumbnail_is_smaller_than_its_picture(sandbox):
+    sandbox.file("a.png", png(size=(900, 1800)))
+    sandbox.session("s", entry("a", artifacts=["a.png"]))
+    picture, files = make_picture(sandbox.publish().files[0])
+    assert Image.open(io.BytesIO(files[picture.thumbnail])).size == (picture.thumbnail_width, 640)
+
+
+def test_a_stack_says_that_it_shows_one_frame(sandbox):
+    encoded, frame = io.BytesIO(), Image.new("I;16", (2, 2))
+    frame.save(encoded, "TIFF", save_all=True, append_images=[frame, frame])
+    note = picture_of(sandbox, "a.tif", encoded.getvalue())[0].note
+    assert ("first of 3 frames" in note, "stretched" in note) == (True, True)
 
 
 def test_a_16_bit_tiff_keeps_its_contrast(sandbox):

@@ -130,7 +130,7 @@ def test_completed_without_evidence_is_unverified(sandbox):
 def test_no_field_value_loses_an_entry_in_any_output(sandbox, fields):
     sandbox.session("s", entry("kept") | fields)
     publication = sandbox.publish()
-    html = render("print.html", publication=publication, view=View({"s"}, {}, None))
+    html = render("print.html", publication=publication, view=View(publication, {}, None, {"s"}))
     exported = json.loads(json_export(publication).encode(), parse_constant=pytest.fail)
     assert html.encode().count(b"<article") == 1
     assert b"`kept`" in markdown_export(publication, lambda file: file.name).encode()

@@ -55,6 +55,19 @@ def result_message(call_id, card, **fields):
     }
 
 
+def message(role, content, at=0, **fields):
+    inner = {"role": role, "content": content, "timestamp": START + at * 1000, **fields}
+    return {"type": "message", "message": inner}
+
+
+def call(call_id, name, **arguments):
+    return {"type": "toolCall", "id": call_id, "name": name, "arguments": arguments}
+
+
+def tool_result(call_id, text, **fields):
+    return message("toolResult", [{"type": "text", "text": text}], toolCallId=call_id, **fields)
+
+
 def freeze(revision, **plan):
     return {"kind": "freeze", "revision": revision, "plan": {"model": "~ treatment", **plan}}
 

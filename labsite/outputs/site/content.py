@@ -94,10 +94,10 @@ class SiteContent:
         self.problems += view.problems
         bodies |= {card.key: view.body(card) for card in session.cards}
         if any(card.verdict for card in session.cards):
-            path, title = urls.threads_page(session.id), f"Hypotheses of {session.title}"
+            path, title = urls.threads_page(session.id), f"Hypotheses of “{session.title}”"
             yield press.page(path, title, "threads.html", session=session, bodies=bodies)
         if session.chat:
-            path, title = urls.chat_page(session.id), f"Chat of {session.title}"
+            path, title = urls.chat_page(session.id), f"Chat of “{session.title}”"
             yield press.page(path, title, "chat.html", session=session)
 
     def _write_bundles(self, session: PublishedSession, folder: Folder) -> None:

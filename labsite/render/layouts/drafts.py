@@ -71,11 +71,12 @@ def _proposal(proposal: JsonObject, reference: Special) -> Group:
 
 
 def _by_id(rows: list[JsonObject], name: str) -> dict[str, str]:
-    """Ids only join the parts of a proposal, so a reader is given what each stands for."""
-    return {take(row, "id"): generic.text(row[name]) for row in rows if name in row}
+    """The parts of a proposal name each other by id. A reader is given what an id stands for."""
+    return {generic.text(row.get("id")): generic.text(row[name]) for row in rows if name in row}
 
 
 def _explanation(row: JsonObject, reference: Special) -> Group:
+    row.pop("id", None)
     heading = (take(row, "label") or "Explanation", Text(take(row, "description")))
     return Group([heading, *_named(row, reference).members])
 
@@ -94,6 +95,8 @@ def _experiment(
     for effort in ("time", "cost"):
         if pairs := _pairs([row.get(effort)], "level", "rationale"):
             row[effort] = f"{generic.words(pairs[0][0])}. {pairs[0][1]}"
+    if "id" in row:  # A later decision names the experiment by it.
+        row["id"] = Text(take(row, "id"), is_code=True)
     badges = [generic.words(kind), priority and f"Priority: {priority}"]
     return Fold(title or "Experiment", list(filter(None, badges)), _named(row, reference))
 

@@ -15,6 +15,7 @@ _PLUMBING = frozenset(
     {"version", "id", "kind", "sequence", "previousDigest", "digest", "source", "actor"}
     | {"recordedAt", "revision", "sourceDigest", "previewId", "plan", "planId", "corrects"}
 )
+_DEVIATION_ORDER = ("field", "planned", "actual", "reason", "timing")
 _CHOICES = ("intent", "priorExposure", "timing")
 
 
@@ -44,6 +45,7 @@ def layout(plan: PublishedPlan, attachments: Iterable[Attachment] = ()) -> list[
         else:
             if isinstance(fields.get("field"), str):
                 fields["field"] = generic.label(fields["field"])
+            fields = {name: fields[name] for name in _DEVIATION_ORDER if name in fields} | fields
             revisions[event.row["planId"]].deviations.append(Step(event, _group(fields)))
     return list(revisions.values())
 

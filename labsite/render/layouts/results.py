@@ -66,7 +66,7 @@ def _layout(result: Result, attachments: Iterable[Attachment]) -> ResultLayout:
     label, arrange = _KINDS.get(kind, (generic.words(kind), lambda _: []))
     parts = arrange(fields)
     if isinstance(fields.rest.get("path"), str):
-        fields.rest["file"] = fields.file(fields.rest.pop("path"))
+        fields.rest["path"] = fields.file(fields.rest["path"])
     if files := fields.take_rows("artifacts"):
         fields.rest["files"] = _file_list(fields, files)
     members = [*(("", part) for part in parts), *generic.group(fields.rest).members]
@@ -158,7 +158,9 @@ def _quality(card: _Card) -> list[Value]:
             check["file"] = card.file(path)
     if "overall" in card.rest:
         card.rest["overall"] = _status(take(card.rest, "overall"))
-    return [generic.table(checks, ("check", "status", "value", "expected"))] if checks else []
+    if checks:
+        card.rest["checks"] = generic.table(checks, ("check", "status", "value", "expected"))
+    return []
 
 
 def _status(status: str) -> Text:
@@ -175,7 +177,9 @@ def _schema(card: _Card) -> list[Value]:
     columns = card.take_rows("fields")
     for column in columns:
         column["field"] = Text(take(column, "name"), is_code=True)
-    return [generic.table(columns, ("field", "dtype", "unit", "missing"))] if columns else []
+    if columns:
+        card.rest["fields"] = generic.table(columns, ("field", "dtype", "unit", "missing"))
+    return []
 
 
 def _citations(card: _Card) -> list[Value]:

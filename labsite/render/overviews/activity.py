@@ -12,9 +12,16 @@ MAX_BARS = 48
 
 
 @dataclass(frozen=True, slots=True)
+class Bar:
+    period: str
+    tick: str  # The period, short enough to stand under the bar.
+    entries: int
+
+
+@dataclass(frozen=True, slots=True)
 class Activity:
     unit: str
-    bars: list[tuple[str, int]]  # Every period from the first to the last, and its entries.
+    bars: list[Bar]  # For every period from the first to the last.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,4 +64,11 @@ def activity(cards: Iterable[Card], clock: Clock) -> Activity | None:
     scale = next(s for s in _SCALES if s.number(last) - s.number(first) < MAX_BARS)
     counts = Counter(map(scale.number, times))
     periods = range(min(counts), max(counts) + 1)
-    return Activity(scale.unit, [(scale.label(period), counts[period]) for period in periods])
+    labels = {period: scale.label(period) for period in periods}
+    return Activity(scale.unit, [Bar(text, _tick(text), counts[n]) for n, text in labels.items()])
+
+
+def _tick(period: str) -> str:
+    """An hour without its day, and a day without its year."""
+    words = period.rpartition(", ")[2].removeprefix("Week of ").split()
+    return " ".join(words[:2])

@@ -157,7 +157,8 @@ def _across(source: Node, target: Node) -> _Route:
     is_branch = right in left.children
     # Spread over the left node's side, arrows don't hide each other.
     share = (left.children.index(right) + 1) / (len(left.children) + 1) if is_branch else 0.5
-    near, far = (left.x + Node.width, left.y + Node.height * share), (right.x, right.middle)
+    aside = 0 if is_branch else -22 if left.y < right.y else 22
+    near, far = (left.x + Node.width, left.y + Node.height * share), (right.x, right.middle + aside)
     bend = near[0] + _COLUMN_GAP * 0.3
     points = [near, (bend, near[1]), (bend - 14, far[1]), far]
     curve = tuple(round(n, 1) for point in points[:: 1 if left is source else -1] for n in point)

@@ -59,7 +59,9 @@
     for (const chip of chips) {
       const { type, flag } = chip.dataset;
       chip.addEventListener("click", () =>
-        change(type ? { types: toggled(filter.types, type) } : { flags: toggled(filter.flags, flag) }),
+        change(
+          type ? { types: toggled(filter.types, type) } : { flags: toggled(filter.flags, flag) },
+        ),
       );
     }
     form.addEventListener("input", () => change({ text: form.elements.q.value }));

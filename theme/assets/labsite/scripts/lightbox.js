@@ -29,6 +29,7 @@
     for (const step of dialog.querySelectorAll("[data-step]")) step.hidden = figures.length < 2;
     show(figures.indexOf(figure));
     dialog.showModal();
+    part("close").focus();
   });
 
   dialog.addEventListener("click", ({ target }) => {

@@ -1,0 +1,84 @@
+"""What must hold on every kind of page."""
+
+import pytest
+from support.notebooks import PROJECT, entry
+from support.pages import FIRST
+
+AXE = PROJECT / "node_modules" / "axe-core" / "axe.min.js"
+FINDINGS = """async () => {
+  const rules = { "target-size": { enabled: true } };
+  const { violations } = await axe.run({ preload: false, rules });
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+UNFOLD = "document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
+
+pytestmark = pytest.mark.parametrize("place", ["folder"])
+
+
+def pages_of(site):
+    return sorted(path.relative_to(site).as_posix() for path in site.rglob("*.html"))
+
+
+def findings(page):
+    page.evaluate(AXE.read_text("utf-8"))
+    return page.evaluate(FINDINGS)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("dark", 375)])
+def test_axe_finds_nothing_serious(visit, showcase, scheme, width):
+    page = visit("index.html", color_scheme=scheme, viewport={"width": width, "height": 800})
+    filtered = [f"{FIRST}?view=agents&tag=IL-6&type=observation", "all-chats/index.html?q=il"]
+    for path in [*pages_of(showcase), *filtered]:
+        page.goto(path)
+        page.evaluate(UNFOLD)
+        page.get_by_text("Filtering…").wait_for(state="hidden")
+        assert findings(page) == [], path
+    page.goto("figures/index.html")
+    page.locator("a.picture").first.click()
+    assert findings(page) == []
+
+
+def too_wide(page, site):
+    def overflows(path):
+        page.goto(path)
+        page.evaluate(UNFOLD)
+        return page.evaluate("document.documentElement.scrollWidth") > 375
+
+    return list(filter(overflows, pages_of(site)))
+
+
+def test_no_page_scrolls_sideways_on_a_phone(visit, showcase, sample_site):
+    for site in (showcase, sample_site):
+        page = visit("index.html", site, viewport={"width": 375, "height": 700})
+        assert too_wide(page, site) == []
+
+
+def test_unbroken_text_does_not_widen_a_page(visit, sandbox, build):
+    word = "ACGT" * 50
+    sandbox.file(f"{word}.csv", f"{word},b\n1,{word}")
+    matrix = "$\\begin{matrix}" + " & ".join("x" * 60) + "\\end{matrix}$"
+    long = {"title": word, "role": word, "tags": [word], "body": f"{matrix} `{word}`"}
+    sandbox.session(
+        word[:60],
+        entry(word, "hypothesis", artifacts=[f"{word}.csv"], runId=word, **long),
+        entry("b", "decision", relatesTo=word, stance="supports", **long),
+        entry("c", word, **long),
+    )
+    site = build()
+    page = visit("index.html", site, viewport={"width": 375, "height": 700})
+    assert too_wide(page, site) == []
+    page.goto(f"all-chats/index.html?tag={word}")
+    page.get_by_text("3 of 3").wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_colours_follow_the_system(visit, scripts):
+    def shade(scheme):
+        page = visit("index.html", color_scheme=scheme, java_script_enabled=scripts)
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(colour.removeprefix("rgb(").split(",")[0])
+
+    assert shade("dark") < 60 < 200 < shade("light")

@@ -1,0 +1,134 @@
+"""The same filters, on a session's page and over the whole project."""
+
+import pytest
+from playwright.sync_api import expect
+from support.notebooks import annotation, entry
+from support.pages import FIRST, card_titled, chip, expect_titles
+
+ALL_CHATS = "all-chats/index.html"
+BOTH = pytest.mark.parametrize("path", [FIRST, ALL_CHATS])
+
+
+@BOTH
+def test_chips_filter_and_count_under_the_other_filters(visit, path):
+    page = visit(path)
+    chip(page, "Method").click()
+    chip(page, "Decision").press("Enter")
+    expect_titles(page, "Load counts", "Reject Harmony")
+    expect(chip(page, "Method")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("search").get_by_role("status")).to_contain_text("2 of ")
+    page.get_by_role("searchbox").fill("harmony")
+    expect_titles(page, "Reject Harmony")
+    expect(chip(page, "Observation")).to_have_text("Observation 2")
+    expect(chip(page, "Method")).to_have_text("Method 0")
+    page.get_by_role("button", name="Clear filters").click()
+    chip(page, "Pinned").click()
+    expect_titles(page, "Reject Harmony")
+    chip(page, "Needs review").click()
+    expect(page.locator("[data-nothing]")).to_be_visible()
+
+
+@BOTH
+def test_the_box_matches_titles_bodies_and_tags(visit, path):
+    page = visit(path)
+    for typed, titles in {
+        "PHOSPHO": ["IL6 rises"],
+        "effect naive": ["Reject Harmony"],
+        "rna-seq": ["Load counts", "IL6 rises"],
+        "lm(y": ["Treatment induces IL-6"],
+        "copy": [],
+        "<b>(": [],
+    }.items():
+        page.get_by_role("searchbox").fill(typed)
+        expect(page.get_by_role("search")).to_contain_text(f"{len(titles)} of ")
+        expect_titles(page, *titles)
+
+
+@BOTH
+def test_a_tag_filters_on_a_click_and_the_url_shares_the_view(visit, path):
+    page = visit(path)
+    page.get_by_role("link", name="RNA-seq").first.click()
+    expect_titles(page, "Load counts", "IL6 rises")
+    chip(page, "Observation").click()
+    page.get_by_role("searchbox").fill("ris")
+    assert page.url == f"{page.base}{path}?type=observation&tag=RNA-seq&q=ris"
+
+    shared = visit(page.url.removeprefix(page.base))
+    expect_titles(shared, "IL6 rises")
+    expect(shared.get_by_role("searchbox")).to_have_value("ris")
+    shared.get_by_role("searchbox").fill("")
+    shared.get_by_role("search").get_by_role("button", name="RNA-seq").press("Enter")
+    expect(shared.locator("h3:visible", has_text="No rise over 60")).to_be_visible()
+    assert shared.evaluate("document.activeElement.matches('.toggle')")
+
+
+def test_dividers_and_the_outline_follow_the_filter(visit):
+    page = visit(FIRST)
+    dividers = page.locator(".timeline > .divider:visible")
+    expect(dividers).to_have_text(["Monday, 21 Sep 2026", "Tuesday, 22 Sep 2026", "Run 2"])
+    chip(page, "Method").click()
+    expect(dividers).to_have_text(["Monday, 21 Sep 2026"])
+    expect(page.locator(".outline li:visible")).to_have_text(["Load counts"])
+
+
+def test_going_back_restores_the_filter(visit):
+    page = visit(FIRST + "?type=decision")
+    card_titled(page, "Reject Harmony").get_by_role("link", name="over-corrected").click()
+    chip(page, "Method").click()
+    page.go_back()
+    expect_titles(page, "Reject Harmony")
+
+
+@pytest.fixture
+def many(sandbox, build):
+    for name, start in (("a", 0), ("b", 130)):
+        rows = [
+            entry(f"{name}{n}", "decision" if n % 2 else "note", start + n, body=f"w{start + n}x")
+            | {"tags": ["__proto__", "a,b&c"] if n == 129 else []}
+            for n in range(130)
+        ]
+        sandbox.session(name, *rows)
+    sandbox.annotations("b", annotation("p", "pin", entryId="b128"))
+    return build()
+
+
+def test_all_chats_filters_beyond_its_own_page(visit, many):
+    page = visit(ALL_CHATS, many)
+    assert page.locator(".summary").count() == 100
+    assert page.locator("script[src^='data/']").count() == 0
+    chip(page, "Pinned").click()
+    expect_titles(page, "Title of b128")
+    chip(page, "Pinned").click()
+    page.get_by_role("searchbox").fill("w259")
+    expect_titles(page, "Title of b129")
+    page.get_by_role("link", name="a,b&c").click()
+    page.get_by_role("link", name="__proto__").click()
+    page.get_by_role("searchbox").fill("")
+    page.reload()
+    expect_titles(page, "Title of a129", "Title of b129")
+    page.get_by_role("link", name="Title of b129").click()
+    expect(page.locator(".card:target h3")).to_be_in_viewport()
+
+
+def test_all_chats_shows_more_and_returns_to_its_pages(visit, many):
+    page = visit(ALL_CHATS + "?type=decision", many)
+    expect(page.get_by_role("search")).to_contain_text("130 of 260 entries")
+    for shown in (100, 130):
+        page.get_by_role("button", name="Show more").click()
+        expect(page.locator(".summary:visible")).to_have_count(shown)
+    expect(page.get_by_role("button", name="Show more")).to_be_hidden()
+    expect(page.locator(".divider:visible")).to_have_text(["Title of a0", "Title of b0"])
+    chip(page, "Decision").click()
+    page.get_by_role("link", name="Jump to the latest").click()
+    expect(page.locator(".summary h3").last).to_have_text("Title of b129")
+
+
+def test_all_chats_says_so_when_its_data_is_gone(visit, many):
+    page = visit(ALL_CHATS, many)
+    for path in (many / "all-chats" / "data").iterdir():
+        path.unlink()
+    chip(page, "Decision").click()
+    expect(page.get_by_role("alert")).to_contain_text("reload")
+    expect_titles(page)
+    assert all("Failed to load" in complaint for complaint in page.complaints)
+    page.complaints.clear()

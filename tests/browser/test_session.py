@@ -1,0 +1,133 @@
+"""Lanes, following links, and copying."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from support.notebooks import entry
+from support.outputs import record
+from support.pages import (
+    FIRST,
+    card_titled,
+    chip,
+    clipboard,
+    expect_arrival,
+    expect_titles,
+    watch_flashes,
+)
+from support.showcase import SCRIPT
+
+
+def lane(page, name):
+    return page.locator(".lane > summary", has_text=name)
+
+
+def test_lanes_have_counts_fold_and_stay_in_the_url(visit):
+    page = visit(FIRST)
+    in_time_order = page.locator(".card h3").all_inner_texts()
+    page.get_by_label("Timeline").press("ArrowRight")
+    page.reload()
+    expected = ["Kady (lead) 7 entries", "statistician 1 entry", "You 1 entry"]
+    expect(page.locator(".lane > summary:visible")).to_have_text(expected)
+    colours = "lanes => lanes.map(lane => getComputedStyle(lane).borderLeftColor)"
+    assert len(set(page.eval_on_selector_all(".lane > summary", colours))) == 3
+    lane(page, "Kady").press("Enter")
+    expect_titles(page, "No rise over 60", "Note")
+    chip(page, "Observation").click()
+    expect(lane(page, "Kady")).to_contain_text("3 of 7 entries")
+    assert page.url.endswith("?view=agents&type=observation")
+    chip(page, "Observation").click()
+    page.get_by_label("Timeline").click()
+    expect_titles(page, *in_time_order)
+
+
+def test_a_link_reaches_a_card_that_a_filter_and_a_closed_lane_hide(visit):
+    page = watch_flashes(visit(FIRST + "?view=agents&type=hypothesis"))
+    link = card_titled(page, "Treatment").get_by_role("link", name="No rise over 60")
+    for _ in range(2):  # The second time, the URL already names the card.
+        lane(page, "statistician").click()
+        page.evaluate("window.flashed = null")
+        link.click()
+        expect_arrival(card_titled(page, "No rise over 60"))
+    expect_titles(page, "Treatment induces IL-6", "No rise over 60")
+    assert "type=hypothesis" in page.url
+
+
+def test_a_shared_url_reaches_its_card_or_folded_plan_despite_its_filter(visit, showcase):
+    page = watch_flashes(visit("index.html"))
+    anchor = record(showcase, "first", "reject")["url"].split("#")[1]
+    page.goto(f"{FIRST}?type=method#{anchor}")
+    expect_arrival(card_titled(page, "Reject Harmony"))
+    revision = page.locator(".fold", has_text="revision 1")
+    page.goto(f"{FIRST}?type=note#{revision.get_attribute('id')}")
+    expect_arrival(revision)
+    expect(revision.get_by_text("SHA-256 when frozen")).to_be_visible()
+
+
+def test_a_link_lands_on_its_card_in_a_long_session(visit, sandbox, build):
+    rows = [entry(f"e{n}", at=n, body="Some words. " * (n * 37 % 300)) for n in range(200)]
+    rows[0]["relatesTo"], rows[150]["relatesTo"] = "e150", "e60"
+    sandbox.session("s", *rows)
+    page = watch_flashes(visit("sessions/s/index.html", build()))
+    for name in ("e150", "e60"):
+        page.locator(".card:target, .card").get_by_role("link", name=f"of {name}").first.click()
+        expect_arrival(card_titled(page, f"Title of {name}"))
+        expect(page.locator(".card:target h3")).to_be_in_viewport(ratio=1)
+
+
+def test_links_lead_to_the_chat_and_back(visit):
+    page = watch_flashes(visit(FIRST))
+    card_titled(page, "Reject Harmony").get_by_role("link", name="View in chat").click()
+    moment = page.locator(".call", has_text="Reject Harmony")
+    expect_arrival(moment)
+    page.get_by_text("head data/counts.csv").first.click()
+    expect(page.get_by_text("IL6,12,340")).to_be_visible()
+    moment.get_by_role("link", name="View in notebook").click()
+    expect_arrival(card_titled(page, "Reject Harmony"))
+
+
+@pytest.mark.parametrize("has_clipboard", [True, False])
+def test_a_cards_link_and_its_code_are_copied(visit, showcase, has_clipboard):
+    page = visit(FIRST + "?type=method")
+    if not has_clipboard:
+        page.evaluate("navigator.clipboard.writeText = undefined")
+    card = card_titled(page, "Load counts")
+    card.get_by_role("button", name="Copy link").press("Enter")
+    assert clipboard(page) == page.base + record(showcase, "first", "load")["url"]
+    card.get_by_role("button", name="Copy", exact=True).click()
+    expect(page.locator(".toast")).to_have_text("Copied")
+    assert clipboard(page) == SCRIPT.rstrip()
+    card.get_by_role("link", name="Open as file").click()
+    expect(page.locator("h1")).to_have_text("scripts/load.py")
+
+
+def test_a_comment_cites_the_served_address_but_never_a_folder(visit, showcase, place):
+    page = visit(FIRST)
+    link = card_titled(page, "Load counts").get_by_role("link", name="Comment")
+    (body,) = parse_qs(urlsplit(link.get_attribute("href")).query)["body"]
+    cited = record(showcase, "first", "load")
+    url = cited["url"].replace("#", f"?digest={cited['digest']}#")
+    assert (url if place == "folder" else page.base + url) in body.split("\r\n")
+
+
+def test_lanes_and_links_work_without_scripts(visit):
+    page = visit(FIRST, java_script_enabled=False)
+    expect(page.locator(".filters:visible, button:visible")).to_have_count(0)
+    page.get_by_label("By agent").click()
+    tops = [
+        element.bounding_box()["y"]
+        for element in (
+            lane(page, "Kady"),
+            card_titled(page, "What next"),
+            lane(page, "statistician"),
+            card_titled(page, "No rise over 60"),
+            lane(page, "You"),
+        )
+    ]
+    assert tops == sorted(tops)
+    lane(page, "statistician").click()
+    expect(card_titled(page, "No rise over 60")).to_be_hidden()
+    card_titled(page, "Treatment").get_by_role("link", name="No rise over 60").click()
+    expect(card_titled(page, "No rise over 60")).to_be_in_viewport()
+    card_titled(page, "Load counts").get_by_role("link", name="RNA-seq").click()
+    expect(page.locator(":target .mention")).to_have_text(["IL6 rises", "Load counts"])

@@ -1,0 +1,38 @@
+"""Finds things on a live page as a reader would: by what they say."""
+
+import re
+
+from playwright.sync_api import expect
+
+FIRST = "sessions/first/index.html"
+
+
+def chip(page, name):
+    return page.get_by_role("search").get_by_role("button", name=re.compile(f"^{name}"))
+
+
+def card_titled(page, title):
+    return page.locator(".card", has=page.locator("h3", has_text=title))
+
+
+def expect_titles(page, *titles):
+    expect(page.locator(":is(.card, .summary) h3:visible")).to_have_text(list(titles))
+
+
+def expect_arrival(target):
+    """In view, marked, and flashing."""
+    expect(target).to_be_in_viewport()
+    assert target.evaluate("element => element.matches(':target')")
+    target.page.wait_for_function("window.flashed === location.hash")
+
+
+def watch_flashes(page):
+    script = "addEventListener('animationstart', (e) => { window.flashed = '#' + e.target.id; })"
+    page.add_init_script(script)
+    page.evaluate(script)
+    return page
+
+
+def clipboard(page):
+    expect(page.locator(".toast")).to_contain_text("opied")
+    return page.evaluate("navigator.clipboard.readText()")
