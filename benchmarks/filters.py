@@ -43,7 +43,7 @@ def measure(browser: Browser, path: Path, label: str, *steps: list[str]) -> None
         page.on("request", lambda request: fetched.append(request.url))
         times.append([page.evaluate(TIMER, step) for step in steps][-1])
         page.close()
-    files = (Path(url2pathname(urlsplit(url).path)) for url in fetched if url.endswith(".js"))
+    files = (Path(url2pathname(urlsplit(url).path)) for url in fetched if "/data/" in url)
     size = sum(file.stat().st_size for file in files)
     print(f"  {label:32} {median(times):6.0f} ms {size / 1e6:6.1f} MB")
 

@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
-from support.notebooks import entry
-from support.outputs import all_broken_links, folder_files, manifest, soup
+from support.notebooks import annotation, entry, message
+from support.outputs import all_broken_links, export_of, folder_files, manifest, soup, words
 
 from labsite.errors import LabsiteError
 from labsite.settings import find_settings
@@ -150,3 +150,57 @@ def test_mkdocs_reports_a_missing_notebook(cli, tmp_path):
     (tmp_path / "mkdocs.yml").write_text("site_name: x\nplugins: [labsite]\n")
     done = cli("build", module="mkdocs")
     assert (done.returncode, "no notebook" in done.stderr) == (1, True)
+
+
+def test_settings_name_people_sessions_and_the_time_zone(cli, sandbox, tmp_path):
+    sandbox.session("s", entry("a"), entry("b", at=4000))
+    sandbox.annotations("s", annotation("c", "comment", entryId="a", body="Yes"))
+    names = "lead_name: Claude, annotation_author: The PI, session_names: {s: Pilot, typo: x}"
+    (tmp_path / "mkdocs.yml").write_text(
+        f"plugins: [labsite: {{source: study, timezone: Asia/Tokyo, {names}}}]"
+    )
+    assert '"typo", but no session has that id' in cli("build", "--no-pdf").stderr
+    site = tmp_path / "site"
+    page = words(soup((site / "sessions/s/index.html").read_bytes()))
+    for shown in (page, export_of(site, "s", "md").read_text("utf-8")):
+        expected = ["Pilot", "Claude (lead)", "The PI", "21 Sep 2026, 23:13 JST", "21–22 Sep"]
+        assert [text for text in expected if text not in shown] == []
+        assert not any(usual in shown for usual in ("Kady", "You", "UTC"))
+    assert "Tuesday, 22 Sep 2026" in page
+
+
+@pytest.mark.parametrize(
+    ("section", "advice"),
+    [
+        ("timezone: Berlin", 'Did you mean "Europe/Berlin"?'),
+        ("timezone: ../../etc/passwd", "Name a region and a city"),
+        ("review_url: javascript:alert(1)", "mailto: or https://"),
+        ("session_names: {2026: Pilot}", "in quotes"),
+    ],
+)
+def test_a_bad_value_names_its_line_and_the_fix(tmp_path, section, advice):
+    configure(tmp_path, section)
+    with pytest.raises(LabsiteError, match="mkdocs.yml:5") as error:
+        find_settings(None, tmp_path / "mkdocs.yml")
+    assert advice in str(error.value)
+
+
+def test_only_a_trusted_file_can_publish_chats(cli, sandbox, tmp_path):
+    sandbox.chat("s", message("user", "Hello"))
+    file = sandbox.file("mkdocs.yml", "plugins: [labsite: {transcripts: true}]")
+    assert "not used: transcripts" in cli("build", sandbox.path, "--no-pdf").stderr
+    assert not (tmp_path / "site/sessions/s/chat.html").exists()
+    cli("build", "-f", file, "--no-pdf")
+    assert (tmp_path / "site/sessions/s/chat.html").exists()
+
+
+def test_own_files_can_share_a_folder_with_the_overviews(cli, tmp_path):
+    configure(tmp_path, "pdf: false")
+    (tmp_path / "docs" / "figures").mkdir(parents=True)
+    (tmp_path / "docs" / "figures" / "index.md").write_text("# Ours\n\n![x](x.png)")
+    (tmp_path / "docs" / "figures" / "x.png").write_text("x")
+    assert cli("build").returncode == 0
+    site = folder_files(tmp_path / "site")
+    assert soup(site["figures/index.html"]).h1.text == "Figures"
+    assert soup(site["figures/introduction.html"]).h1.text == "Ours"
+    assert all_broken_links(tmp_path / "site") == []

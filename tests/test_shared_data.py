@@ -1,5 +1,7 @@
 """Real and deliberately awkward notebooks, which are kept beside the project, not in it."""
 
+import re
+
 import pytest
 from support.outputs import (
     all_broken_links,
@@ -30,7 +32,7 @@ def test_awkward_loses_and_leaks_nothing(awkward):
     damaged = sorted(row["entryId"] for row in rows if row["sessionId"] == "damaged")
     assert damaged == ["ok1", "ok1", "ok2", "ok3", "ok4", "ok5"]
     published = everything_in(awkward)
-    assert "-CANARY" not in published
+    assert "-canary" not in published.lower()
     assert "Users/example" not in published
     assert all_broken_links(awkward) == []
 
@@ -56,6 +58,14 @@ def test_awkward_files_are_all_in_the_site_and_the_zip(awkward, shared_data):
 def test_awkward_prints_its_long_lines_and_wide_table(awkward):
     text = pdf_text(export_of(awkward, "markdown", "pdf"))
     assert all(part in text for part in ("ENDOFSEQ", "ENDOFLINE", "119.24", "细胞"))
+
+
+def test_awkward_publishes_its_chat_but_no_thinking_when_asked(shared_data, tmp_path):
+    labsite.build(shared_data / "awkward", tmp_path, pdf=False, transcripts=True)
+    published = everything_in(tmp_path)
+    assert set(re.findall(r"[a-z]+-canary", published.lower())) == {"transcript-canary"}
+    assert "Users/example" not in published
+    assert all_broken_links(tmp_path) == []
 
 
 def test_field_logs_build_without_a_problem(shared_data, tmp_path):

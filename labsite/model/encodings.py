@@ -6,8 +6,8 @@ import re
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 # With no mark, UTF-16 shows as plain characters with a NUL beside each.
 _UNMARKED = {
-    "utf-16-le": re.compile(rb"(?:[ -~\t\r\n]\0){4}"),
-    "utf-16-be": re.compile(rb"(?:\0[ -~\t\r\n]){4}"),
+    "utf-16-le": re.compile(rb"(?:[ -\xff\t\r\n]\0){4}"),
+    "utf-16-be": re.compile(rb"(?:\0[ -\xff\t\r\n]){4}"),
 }
 # These can start as text, but hold byte offsets that an edit would break.
 _OFFSET_FORMATS = (b"%PDF", b"%!PS")

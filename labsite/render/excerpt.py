@@ -13,6 +13,7 @@ from labsite.render.templates import macros
 
 EXCERPT_LENGTH = 180
 
+_SHORTEST_PIECE = 15  # With less room than this, nothing new is begun.
 _KEPT_TAGS = ("sub", "sup", "em", "i", "s", "del")
 _RUNNING_TEXT = ("paragraph", "inline", "bullet_list", "ordered_list", "list_item", "blockquote")
 
@@ -25,8 +26,8 @@ def excerpt(document: Document) -> Markup:
     unclosed: list[str] = []
     length = 0
     for token in _opening(document):
-        if length >= EXCERPT_LENGTH:
-            parts.append("" if parts[-1].endswith("…") else " …")
+        if token.content and length >= EXCERPT_LENGTH - _SHORTEST_PIECE:
+            parts.append("" if "".join(parts).rstrip().endswith("…") else " …")
             break
         if token.tag in _KEPT_TAGS and token.nesting == 1:
             unclosed.append(token.tag)

@@ -49,6 +49,7 @@ def _with_fields(url: str) -> str:
     if base.lower().startswith("mailto:"):
         title, body = "subject", "body"
     else:
+        base = re.sub(r"^(https://github\.com/[^/]+/[^/]+)/?$", r"\1/issues", base)
         base = re.sub(r"/issues/?$", "/issues/new", base)
         is_gitlab = "/-/" in base or "gitlab" in base.split("/")[2]
         title, body = (

@@ -1,5 +1,7 @@
 """The theme's Jinja templates."""
 
+import re
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +18,16 @@ from labsite.render.layouts import drafts, entries, plans, results
 from labsite.render.overviews import graph, hypotheses, lines
 
 THEME_FOLDER = Path(str(files("labsite_theme")))
+
+
+class _Unindented(FileSystemLoader):
+    """The templates' indentation would be a tenth of every page."""
+
+    def get_source(
+        self, environment: Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        source, file, is_current = super().get_source(environment, template)
+        return re.sub(r"(?m)^ +", "", source), file, is_current
 
 
 def render(template: str, **context: Any) -> str:
@@ -39,7 +51,7 @@ def _css_text(text: str) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(THEME_FOLDER / "notebook"),
+        loader=_Unindented(THEME_FOLDER / "notebook"),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_showable,

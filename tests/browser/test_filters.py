@@ -64,7 +64,7 @@ def test_a_tag_filters_on_a_click_and_the_url_shares_the_view(visit, path):
 
 def test_dividers_and_the_outline_follow_the_filter(visit):
     page = visit(FIRST)
-    dividers = page.locator(".timeline > .divider:visible")
+    dividers = page.locator(".timeline .divider:visible")
     expect(dividers).to_have_text(["Monday, 21 Sep 2026", "Tuesday, 22 Sep 2026", "Run 2"])
     chip(page, "Method").click()
     expect(dividers).to_have_text(["Monday, 21 Sep 2026"])

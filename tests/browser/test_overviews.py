@@ -12,7 +12,7 @@ def test_a_reviewer_goes_from_the_briefing_to_evidence_in_another_session(visit,
     page = visit("index.html", java_script_enabled=scripts)
     page.get_by_role("link", name="1 Contested", exact=True).click()
     page.locator(":target").get_by_role("link", name="Treatment induces IL-6").click()
-    page.locator(".thread:target svg a", has_text="Cohort B agrees").press("Enter")
+    page.locator(".thread:target svg a:visible", has_text="Cohort B agrees").press("Enter")
     expect(page.locator(".card:target h3")).to_have_text("Cohort B agrees")
     page.get_by_role("link", name="data/counts.csv", exact=True).click()
     expect(page.get_by_role("row").nth(1)).to_have_text("IL612340")
@@ -25,7 +25,7 @@ def test_the_header_leads_to_the_board_the_files_and_the_tags(visit):
     header.get_by_role("link", name="Hypotheses").click()
     page.locator("#mixed").get_by_role("link", name="Evidence and thread").click()
     expect_arrival(page.locator(".thread"))
-    page.locator(".graph a", has_text="Reject Harmony").click()
+    page.locator(".graph a:visible", has_text="Reject Harmony").click()
     expect_arrival(card_titled(page, "Reject Harmony"))
     header.get_by_role("link", name="Files").click()
     with page.expect_download() as download:

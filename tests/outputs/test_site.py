@@ -114,7 +114,7 @@ def test_users_text_stays_text(sandbox, build):
         "s", entry("a", text, title=text, role=text, tags=[text], scope=text), entry("b")
     )
     site = build()
-    for name in ("index.html", "sessions/s/index.html"):
+    for name in ("all-chats/index.html", "tags/index.html", "index.html", "sessions/s/index.html"):
         page = soup((site / name).read_bytes())
         assert not page.select("[onerror], #x")
         assert text in words(page.body)

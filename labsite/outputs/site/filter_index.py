@@ -29,7 +29,6 @@ _ROWS_A_FILE = 50
 _POSTINGS_A_FILE = 20_000
 _NOT_TEXT = re.compile(r"<button\b.*?</button>|<[^>]*>", re.DOTALL)
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
-_INDENT = re.compile(r">\s*\n\s*<")
 
 
 def fold(text: str) -> str:
@@ -63,7 +62,7 @@ def write_filter_index(
             "dividers": list(dividers.values()),
             "rowsAFile": _ROWS_A_FILE,
             "rowFiles": [
-                write([_INDENT.sub("> <", row) for row in rows[start : start + _ROWS_A_FILE]])
+                write(rows[start : start + _ROWS_A_FILE])
                 for start in range(0, len(rows), _ROWS_A_FILE)
             ],
             "wordFile": _write_words(cards, bodies, site),
@@ -80,7 +79,8 @@ def _write_words(cards: Sequence[Card], bodies: Mapping[RecordKey, Body], site: 
             postings[word].append(number)
     files: list[list[str]] = [[]]
     room = _POSTINGS_A_FILE
-    for word in sorted(postings):
+    # Rare words share files with each other, so that matching many of them fetches little.
+    for word in sorted(postings, key=lambda word: (len(postings[word]).bit_length(), word)):
         if room <= 0:
             files.append([])
             room = _POSTINGS_A_FILE

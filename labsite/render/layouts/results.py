@@ -96,8 +96,14 @@ def _table(card: _Card) -> list[Value]:
 def _column(column: Any) -> str:
     if not isinstance(column, dict):
         return generic.text(column)
-    label = generic.text(column.get("label") or column.get("key") or "")
-    return f"{label} ({generic.text(column['unit'])})" if column.get("unit") else label
+    rest = dict(column)
+    label, key, unit = (take(rest, name) for name in ("label", "key", "unit"))
+    notes = "; ".join(filter(None, [unit, *_named_values(rest)]))
+    return f"{label or key} ({notes})" if notes else label or key
+
+
+def _named_values(fields: JsonObject) -> list[str]:
+    return [f"{generic.label(name)}: {generic.text(value)}" for name, value in fields.items()]
 
 
 def _tests(card: _Card) -> list[Value]:
@@ -197,7 +203,7 @@ def _citation(work: JsonObject) -> Text:
     named = f"{registry} {identifier}".strip()
     details = [take(work, "authors"), take(work, "year"), named if title else ""]
     details += [url if url not in (address, identifier) else ""]
-    details += [f"{generic.label(name)}: {generic.text(value)}" for name, value in work.items()]
+    details += _named_values(work)
     note = " · ".join(filter(None, details))
     return Text(title or named or url, note=note, address=address or "")
 

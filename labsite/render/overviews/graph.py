@@ -12,6 +12,7 @@ MAX_NODES = 30
 
 _COLUMN_GAP, _ROW_GAP, _MARGIN = 112, 12, 3
 _BULGE = 34  # How far a link between two nodes of one column swings out.
+_AMENDS_WIDTH = 38  # Of that label, which ends where it is placed.
 _STRENGTH = list(Relation)
 
 
@@ -38,8 +39,7 @@ class Node:
 class Edge:
     source: Node
     target: Node
-    relation: Relation
-    active: bool
+    style: str  # Its strongest relation, or "withdrawn".
     label: str
     curve: tuple[float, ...]  # Four points of a Bézier curve, ending at the target.
     label_at: tuple[float, float] | None
@@ -57,6 +57,11 @@ class Graph:
     left_out: int
     width: int
     height: float
+
+    def branch_to(self, node: Node) -> Edge | None:
+        """The link by which the node joined the tree."""
+        joined = {parent for parent in self.nodes if node in parent.children} | {node}
+        return next((edge for edge in self.edges if {edge.source, edge.target} == joined), None)
 
 
 _Route = tuple[tuple[float, ...], tuple[float, float] | None]  # A curve, and where its label goes.
@@ -77,6 +82,7 @@ def thread_graph(hypothesis: Card, cards: Mapping[RecordKey, Card]) -> Graph | N
     nodes = list(_in_reading_order(root))
     edges = [_edge(*ends, found) for ends, found in links.items()]
     width = max(node.x for node in nodes) + Node.width + _BULGE
+    width = max([width, *(round(edge.label_at[0]) for edge in edges if edge.label_at)])
     return Graph(nodes, edges, left_out, width, height)
 
 
@@ -142,8 +148,10 @@ def _edge(source: Node, target: Node, links: list[PublishedLink]) -> Edge:
     ] or relations
     active = any(link.active for link in links) or Relation.AMENDS in relations
     curve, label_at = (_beside if source.column == target.column else _across)(source, target)
+    if source.column == target.column == 1 and relations == [Relation.AMENDS]:
+        label_at = (curve[2] + _AMENDS_WIDTH, (curve[1] + curve[-1]) / 2 + 4)
     label = ", ".join(relations) if active else "withdrawn"
-    return Edge(source, target, relations[0], active, label, curve, label_at)
+    return Edge(source, target, relations[0] if active else label, label, curve, label_at)
 
 
 def _beside(source: Node, target: Node) -> _Route:

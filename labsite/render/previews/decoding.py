@@ -10,7 +10,7 @@ from labsite.privacy.publication import PublishedFile
 
 _MAX_BYTES = 1 << 20
 _RUN_OF_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
-_LIKELY_ENCODINGS = ("gb18030", "cp932", "euc_jp", "cp949", "big5", "cp1251", "koi8_r", "cp1253")
+_LIKELY_ENCODINGS = ("gb18030", "cp932", "euc_jp", "euc_kr", "big5", "cp1251", "koi8_r", "cp1253")
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,7 +45,7 @@ def read_table(text: str, separators: tuple[str, ...], *, is_whole: bool) -> Tab
         rows = rows[:-1] or rows  # The last may be cut.
     start = _header_row(rows, width)
     header, body = rows[start], rows[start + 1 :]
-    if len(header) == width - 1:
+    if len(header) == width - 1 and any(row[-1] for row in body):
         header = ["", *header]  # R writes no heading above its row names.
     columns = max(map(len, [header, *body[:MAX_ROWS]]))
 
@@ -87,7 +87,8 @@ def _header_row(rows: list[list[str]], width: int) -> int:
     for number, row in enumerate(rows[: min(_MAX_PREAMBLE, len(rows) - 1)]):
         is_comment = row[0].startswith("#") and len(row) != width
         # A spreadsheet pads its title with empty cells.
-        is_title = not any(row[1:]) and (width > 2 or len(row) == 1 and len(rows[number + 1]) != 2)
+        heads_numbers = rows[number + 1][-1].lstrip("-")[:1].isdigit()
+        is_title = not any(row[1:]) and (width > 2 or not heads_numbers)
         if not is_comment and not is_title:
             return number
     return min(_MAX_PREAMBLE, len(rows) - 1)

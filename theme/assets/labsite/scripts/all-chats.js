@@ -1,9 +1,8 @@
 // Shows the whole project's matching entries in place of this page's own.
 {
   const BATCH = 50;
-  const TYPING_PAUSE = 150;
   const { matching, filterBar, projectIndex } = labsite;
-  const { index } = document.querySelector("[data-index]").dataset;
+  const { index, size } = document.querySelector("[data-index]").dataset;
   const [page, results, more, failure] = ["page", "results", "more", "failure"].map((name) =>
     document.querySelector(`[data-${name}]`),
   );
@@ -22,8 +21,12 @@
     more.hidden = waiting.length === 0;
   };
 
+  // A letter or two match most words, which in a large project is megabytes. More usually follow.
+  const typingPause = ({ text }) =>
+    size > 2000 && matching.words(text).some((word) => word.length < 3) ? 500 : 100;
+
   const showResults = async (filter, isTyped) => {
-    if (isTyped) await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
+    if (isTyped) await new Promise((resolve) => setTimeout(resolve, typingPause(filter)));
     if (filter !== latest) return;
     const result = await projectIndex.apply(index, filter);
     const matches = matching.isActive(filter) ? result.matches : [];

@@ -3,6 +3,7 @@
   const { matching } = labsite;
   const form = document.querySelector("[data-filters]");
   const chips = [...(form?.querySelectorAll("[data-type], [data-flag]") ?? [])];
+  const nothing = document.querySelector("[data-nothing]");
   const part = (selector) => form.querySelector(selector);
   const inWords = (number) => number.toLocaleString("en");
   const entries = (number) => `${inWords(number)} ${number === 1 ? "entry" : "entries"}`;
@@ -38,8 +39,8 @@
     url.search = matching.write(next, url.search);
     url.hash = "";
     history.replaceState(null, "", url);
-    show(next);
     if (form.getBoundingClientRect().top <= 0) form.previousElementSibling.scrollIntoView();
+    show(next);
   };
 
   const onClick = (event) => {
@@ -90,7 +91,7 @@
     }
     const isActive = matching.isActive(filter);
     say(isActive ? `${inWords(matches.length)} of ${entries(total)}` : "");
-    document.querySelector("[data-nothing]").hidden = !isActive || matches.length > 0;
+    nothing.hidden = !isActive || matches.length > 0;
   };
 
   labsite.filterBar = { start, report, say, entries };

@@ -1,9 +1,13 @@
 // Applies the filter to a session's cards, dividers, lanes and outline.
 {
   const { matching, filterBar } = labsite;
-  const { inTimeOrder, stops } = labsite.session;
+  const { inTimeOrder, stops, measure } = labsite.session;
   const outline = document.querySelectorAll(".outline li");
-  const lanes = [...document.querySelectorAll(".lane")];
+  const lanes = [...document.querySelectorAll(".lane")].map((lane) => ({
+    label: lane.querySelector("[data-count]"),
+    own: stops.filter((stop) => stop.dataset.lane === lane.dataset.lane),
+  }));
+  const guests = [];
 
   const entries = stops.map((stop) => ({
     type: stop.dataset.type,
@@ -39,14 +43,14 @@
       if (element.dataset.divider) setHidden(element, !needed.delete(element.dataset.divider));
       else if (!element.hidden) needed.add("day").add("run");
     }
+    measure();
   };
 
   const countLanes = (shown) => {
-    for (const lane of lanes) {
-      const own = stops.filter((stop) => stop.dataset.lane === lane.dataset.lane);
+    for (const { label, own } of lanes) {
       const count = own.filter((stop) => shown.has(stop)).length;
       const part = count < own.length ? `${count.toLocaleString("en")} of ` : "";
-      lane.querySelector("[data-count]").textContent = part + filterBar.entries(own.length);
+      label.textContent = part + filterBar.entries(own.length);
     }
   };
 
@@ -59,9 +63,7 @@
       setHidden(stop, !shown.has(stop));
       setHidden(outline[number], stop.hidden);
     });
-    for (const stop of document.querySelectorAll(".stop--guest")) {
-      stop.classList.remove("stop--guest");
-    }
+    for (const guest of guests.splice(0)) guest.classList.remove("stop--guest");
     tidyDividers();
     countLanes(shown);
     filterBar.report(result);
@@ -73,8 +75,10 @@
     if (!stop?.hidden) return;
     stop.hidden = false;
     stop.classList.add("stop--guest");
+    guests.push(stop);
     tidyDividers();
   });
 
-  document.querySelector("[data-filters] input")?.addEventListener("focus", readTexts);
+  // Read while the page is idle, so that the first keystroke need not wait for it.
+  (window.requestIdleCallback ?? setTimeout)(readTexts);
 }

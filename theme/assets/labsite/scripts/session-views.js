@@ -1,18 +1,44 @@
 // Moves a session's cards between its timeline and its lanes.
 {
   const session = document.querySelector(".session");
-  const timeline = session.querySelector(".timeline");
-  const inTimeOrder = [...timeline.children];
+  const timeline = [...session.querySelectorAll(".timeline > .stretch")].map((stretch) => ({
+    stretch,
+    members: [...stretch.children],
+  }));
+  const inTimeOrder = timeline.flatMap(({ members }) => members);
   const stops = inTimeOrder.filter((element) => element.matches(".stop"));
   const lanes = [...session.querySelectorAll(".lane__cards")];
+  let stretches = session.querySelectorAll(".stretch");
   const choices = [...session.querySelectorAll("[name=view]")];
+
+  // A stretch that is far from the window has only an estimated height.
+  const measure = () => {
+    for (const stretch of stretches) {
+      const shown = [...stretch.children].filter((member) => !member.hidden).length;
+      stretch.toggleAttribute("hidden", shown === 0);
+      stretch.style.setProperty("--cards", shown);
+    }
+  };
+
+  const fillLane = (lane, number) => {
+    const own = stops.filter((stop) => Number(stop.dataset.lane) === number);
+    const size = timeline[0].members.length;
+    lane.replaceChildren();
+    for (let start = 0; start < own.length; start += size) {
+      const stretch = timeline[0].stretch.cloneNode();
+      stretch.append(...own.slice(start, start + size));
+      lane.append(stretch);
+    }
+  };
 
   const show = (view) => {
     for (const choice of choices) choice.checked = choice.value === view;
     if (view === (session.dataset.view ?? "timeline")) return;
     session.dataset.view = view;
-    if (view === "agents") for (const stop of stops) lanes[stop.dataset.lane].append(stop);
-    else timeline.append(...inTimeOrder);
+    if (view === "agents") lanes.forEach(fillLane);
+    else for (const { stretch, members } of timeline) stretch.append(...members);
+    stretches = session.querySelectorAll(".stretch");
+    measure();
   };
 
   const showAsInUrl = () =>
@@ -30,5 +56,5 @@
   addEventListener("popstate", showAsInUrl);
   showAsInUrl();
 
-  labsite.session = { inTimeOrder, stops };
+  labsite.session = { inTimeOrder, stops, measure };
 }

@@ -1,0 +1,76 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.notebooks import entry
+
+from labsite.render.clock import Clock
+from labsite.render.overviews.activity import MAX_BARS, activity
+from labsite.render.overviews.graph import MAX_NODES, Node, thread_graph
+from labsite.render.overviews.lines import wrapped
+from labsite.render.overviews.paging import paged
+
+LINKS = st.lists(
+    st.fixed_dictionaries(
+        {
+            "entryId": st.integers(0, 9).map("e{}".format),
+            "relation": st.sampled_from(["supports", "challenges", "context"]),
+        }
+    ),
+    max_size=3,
+)
+
+
+def graph_of(sandbox, rows):
+    sandbox.session("s", entry("e0", "hypothesis"), *rows)
+    publication = sandbox.publish()
+    return thread_graph(publication.cards[0], publication.cards_by_key), publication.cards[0]
+
+
+@given(st.lists(st.tuples(LINKS, st.none() | st.integers(0, 9).map("e{}".format)), max_size=9))
+def test_a_graph_has_every_direct_link_and_no_overlap(sandbox, links):
+    rows = [
+        entry(f"e{n}", at=n, evidence=evidence, supersedes=amended)
+        for n, (evidence, amended) in enumerate(links, start=1)
+    ]
+    graph, root = graph_of(sandbox, rows)
+    direct = {link.other.key for link in root.links if link.other}
+    assert direct == {node.card.key for node in (graph.nodes[0].children if graph else ())}
+    for one, other in combinations(graph.nodes if graph else (), 2):
+        assert one.x != other.x or abs(one.y - other.y) >= Node.height
+        assert other.y + Node.height <= graph.height
+        assert graph.branch_to(other)
+
+
+def test_a_large_graph_says_how_much_it_leaves_out(sandbox):
+    graph, _ = graph_of(sandbox, [entry(f"x{n}", relatesTo="e0") for n in range(100)])
+    assert (len(graph.nodes), graph.left_out) == (MAX_NODES, 101 - MAX_NODES)
+
+
+@given(st.text(st.sampled_from("aW 细-/"), max_size=80))
+def test_wrapped_text_is_whole_or_ends_in_an_ellipsis(text):
+    lines = wrapped(text, 10, 2)
+    kept = "".join(lines).replace(" ", "")
+    assert len(lines) <= 2
+    assert text.replace(" ", "").startswith(kept.removesuffix("…"))
+    assert kept.endswith("…") or kept == text.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("days", "unit"),
+    [(1, "hour"), (30, "day"), (200, "week"), (900, "month"), (20_000, "10 years")],
+)
+def test_activity_counts_every_entry_in_few_bars(sandbox, days, unit):
+    sandbox.session("s", entry("a"), entry("b"), entry("c", at=days * 86_400))
+    found = activity(sandbox.publish().cards, Clock())
+    assert (found.unit, sum(bar.entries for bar in found.bars)) == (unit, 3)
+    assert len(found.bars) <= MAX_BARS
+
+
+@given(st.integers(0, 3000), st.integers(1, 40))
+def test_pages_hold_every_item_once_and_offer_both_ends(count, size):
+    leaves = list(paged(range(count), size, str))
+    assert [item for leaf in leaves for item in leaf.items] == list(range(count))
+    middle = leaves[len(leaves) // 2]
+    assert {1, middle.number, len(leaves)} <= set(middle.near) <= set(range(1, len(leaves) + 1))
