@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from labsite.model.records import OUTCOMES
+from labsite.model.records import OUTCOMES, RecordKind
 from labsite.search.request import DEFAULT_HITS, MAX_HITS, RECORD_TYPES
 from labsite.version import VERSION
 
@@ -63,6 +63,17 @@ def make_parser() -> ArgumentParser:
     )
     search.add_argument("--no-superseded", action="store_true", help="leave out replaced records")
     search.add_argument("--json", action="store_true", help="print JSON")
+
+    read = command("read", "print one record exactly as its file has it")
+    _add_source(read, optional=False)
+    read.add_argument("session_id", metavar="SESSION", help="the session's id")
+    read.add_argument(
+        "entry_id", metavar="ENTRY", help="the entry's id; for a plan, its hypothesis's"
+    )
+    read.add_argument("--kind", choices=list(map(str, RecordKind)), help="default: notebook")
+    read.add_argument("--event", metavar="ID", help="which event of the plan")
+    read.add_argument("--expect", metavar="DIGEST", help="say whether it still has this digest")
+    read.add_argument("--json", action="store_true", help="print JSON")
 
     command("setup", "get Chromium and fonts for PDFs, if they are missing")
     demo = command("demo", "build the sample notebook")

@@ -10,6 +10,7 @@ from labsite.cli import reports
 from labsite.cli.console import Console, short_path
 from labsite.errors import LabsiteError
 from labsite.model.digests import readable_json
+from labsite.model.records import JsonObject, RecordKey, RecordKind
 from labsite.model.text import counted, file_size
 from labsite.search.request import Request
 from labsite.settings import Settings, find_settings
@@ -60,8 +61,9 @@ def check(arguments: Namespace, console: Console) -> int:
 
 
 def search(arguments: Namespace, console: Console) -> int:
+    from labsite.cli.hits import search_lines
     from labsite.pipeline.loading import load_source
-    from labsite.search.recall import recall
+    from labsite.search.owner.recall import recall
 
     request = Request(
         query=" ".join(arguments.query).strip(),
@@ -72,15 +74,41 @@ def search(arguments: Namespace, console: Console) -> int:
     )
     settings = _settings(arguments, console)
     source = load_source(settings.source)
-    reply = recall(source.notebook, source.index_folder, request)
-    if damage := reply["coverage"]["warnings"]:
-        count = counted(len(damage), "problem")
-        console.message(f"warning: the notebook has {count}; `labsite check` lists them.")
+    found = recall(source.notebook, source.index_folder, request)
+    _warn_of_damage(found.reply["coverage"], console)
     if arguments.json:
-        console.json(readable_json(reply))
+        console.json(readable_json(found.reply))
     else:
-        console.result("\n".join(reports.search_lines(reply, settings.presentation)))
+        for line in search_lines(found, settings.presentation):
+            console.highlighted(line)
     return 0
+
+
+def read(arguments: Namespace, console: Console) -> int:
+    from labsite.cli.hits import read_lines
+    from labsite.pipeline import reading
+    from labsite.pipeline.loading import load_source
+
+    kind = RecordKind(arguments.kind or ("plan-event" if arguments.event else "notebook"))
+    if arguments.event and kind is not RecordKind.PLAN_EVENT:
+        raise LabsiteError("only a plan has events. Leave out --event, or --kind.")
+    key = RecordKey(arguments.session_id, arguments.entry_id, kind, arguments.event)
+    expected = arguments.expect and arguments.expect.strip().lower()
+    settings = _settings(arguments, console)
+    found = reading.read(load_source(settings.source), settings, key, expected)
+    _warn_of_damage(found.reply["coverage"], console)
+    if arguments.json:
+        console.json(readable_json(found.reply))
+    else:
+        console.result("\n".join(read_lines(found, settings.presentation)))
+    return 0
+
+
+def _warn_of_damage(coverage: JsonObject, console: Console) -> None:
+    if not coverage["complete"]:
+        rows = coverage["skippedRecords"]
+        skipped = f", and {counted(rows, 'row was', 'rows were')} skipped" if rows else ""
+        console.message(f"warning: the notebook is damaged{skipped}. `labsite check` says where.")
 
 
 def setup(arguments: Namespace, console: Console) -> int:
@@ -129,5 +157,5 @@ def _build(settings: Settings, output: Path, strict: bool, console: Console) -> 
 
 
 COMMANDS: dict[str, Callable[[Namespace, Console], int]] = {
-    command.__name__: command for command in (build, demo, export, check, search, setup)
+    command.__name__: command for command in (build, demo, export, check, search, read, setup)
 }

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,6 +27,14 @@ class Console:
     def result(self, text: str = "") -> None:
         self._clear_progress()
         print(displayable(text), flush=True)
+
+    def highlighted(self, pieces: Iterable[tuple[str, bool]]) -> None:
+        """One line of a result. Marked pieces are bold on a terminal, and in «» elsewhere."""
+        styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt"
+        mark = "\x1b[1;4m{}\x1b[0m" if styled else "«{}»"
+        print(
+            "".join((mark if marked else "{}").format(displayable(text)) for text, marked in pieces)
+        )
 
     def json(self, text: str) -> None:
         sys.stdout.write(text)

@@ -1,20 +1,14 @@
-"""What `check` and `search` print."""
+"""What `check` prints."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from labsite.cli.console import describe, short_path
-from labsite.model.presentation import Presentation
 from labsite.model.records import JsonObject
 from labsite.model.text import counted, file_size, one_line
-from labsite.render import wording
-from labsite.render.clock import Clock
 
 if TYPE_CHECKING:
     from labsite.pipeline.checking import Report
-
-_WIDTH = 96
 
 
 def check_json(report: "Report") -> JsonObject:
@@ -62,26 +56,3 @@ def check_lines(report: "Report") -> Iterator[str]:
     warnings = sum(problem.fails_strict for problem in problems)
     tally = f"{counted(warnings, 'warning')}, {counted(len(problems) - warnings, 'note')}."
     yield tally if problems else "No problems."
-
-
-def search_lines(reply: JsonObject, presentation: Presentation) -> Iterator[str]:
-    for rank, hit in enumerate(reply["hits"], start=1):
-        source = hit["source"]
-        facts = (
-            hit["type"],
-            hit.get("evidenceStatus"),
-            hit.get("outcome") and wording.OUTCOMES[hit["outcome"]].lower(),
-            hit["recordStatus"] != "active" and hit["recordStatus"],
-            presentation.author(hit["author"]),
-            Clock(presentation.zone).day(hit["timestamp"]),
-        )
-        yield f"{rank:>2}. {one_line(hit['title'])}"
-        yield "    " + one_line(" · ".join(filter(None, facts)))
-        yield "    " + one_line(f"{source['sessionId']}/{source['entryId']}")
-        for paragraph in (hit["excerpt"], *(f"Caution: {text}" for text in hit["qualifiers"])):
-            yield from (f"    {line}" for line in textwrap.wrap(paragraph, _WIDTH))
-        yield ""
-    if reply["hits"]:
-        yield f"{len(reply['hits'])} of {counted(reply['totalMatches'], 'match', 'matches')}."
-    else:
-        yield "No match. That does not prove that the work never happened."

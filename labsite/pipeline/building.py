@@ -10,8 +10,8 @@ from labsite.outputs.site.mkdocs_shell import build_site
 from labsite.pipeline.loading import Source, enforce, load_source
 from labsite.pipeline.staging import check_output, set_aside_foreign_files, staged
 from labsite.render.urls import HOME_PAGE
-from labsite.search.index import update_index
-from labsite.search.records import records_by_session
+from labsite.search.owner.index import update_index
+from labsite.search.owner.records import records_by_session
 from labsite.settings import Settings
 
 

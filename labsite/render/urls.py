@@ -14,6 +14,7 @@ HOME_PAGE = "index.html"
 ROOT_FROM_SESSION = "../../"
 # Folders of the site, each with an index.html.
 ALL_CHATS, HYPOTHESES, FIGURES, FILES, TAGS = "all-chats", "hypotheses", "figures", "files", "tags"
+SEARCH = "search"
 
 _ANCHOR_PREFIXES = {RecordKind.ENTRY: "e", RecordKind.USER_NOTE: "n", RecordKind.PLAN_EVENT: "p"}
 # A browser or a host would run these with the site's privileges, so they are served as text.

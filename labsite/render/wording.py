@@ -68,6 +68,14 @@ def link_label(link: PublishedLink) -> str:
     return _RELATIONS[link.relation][link.incoming]
 
 
+def relation_label(relation: str) -> str:
+    """For a relation as a search hit names it, such as "incoming supports"."""
+    name = relation.removeprefix("incoming ")
+    if name not in list(Relation):
+        return relation.capitalize()
+    return _RELATIONS[Relation(name)][name != relation]
+
+
 def link_note(link: PublishedLink) -> str:
     notes = []
     if link.declared is not link.relation and link.declared is not Relation.CONTEXT:

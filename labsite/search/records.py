@@ -1,13 +1,15 @@
 """What is searched: entries, the user's notes, and the events of valid plan journals."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from labsite.model.annotations import user_notes
-from labsite.model.notebook import Notebook, Session
+from labsite.model.health import Health
 from labsite.model.plans import PlanEvent
-from labsite.model.records import USER_ROLE, Entry, RecordKey, RecordKind
+from labsite.model.records import USER_ROLE, Entry, JsonObject, RecordKey, RecordKind, Relation
+from labsite.model.threads import Verdict
+from labsite.search.analysis import Word, prepared, words
 
 FIELD_WEIGHTS = {
     "title": 3,
@@ -24,72 +26,140 @@ _EVENT_TEXT = ("revisionReason", "field", "planned", "actual", "reason")
 
 
 @dataclass(frozen=True, slots=True)
+class Connection:
+    """A resolved link, from one end."""
+
+    other: RecordKey
+    relation: Relation
+    incoming: bool
+    active: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What the rest of the notebook says about an entry."""
+
+    superseded_by: RecordKey | None
+    verdict: Verdict | None
+    needs_review: bool
+    unresolved_links: int
+    connections: list[Connection]
+    files: list[tuple[str, Health]]
+    beside_skipped_rows: bool  # One of which may have amended it.
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     key: RecordKey
     digest: str
     type: str
     timestamp: float | None
     role: str
-    texts: dict[str, str]  # By the names in FIELD_WEIGHTS.
-    status: str = "active"
-    replaced_by: RecordKey | None = None
+    texts: dict[str, str]  # By the names in FIELD_WEIGHTS, in their order.
+    row: JsonObject
+    status: str
+    related: list[tuple[str, RecordKey]]
     entry: Entry | None = None
+    standing: Standing | None = None
 
     @property
     def outcome(self) -> str | None:
         return self.entry.outcome if self.entry else None
 
+    @property
+    def is_replaced(self) -> bool:
+        return self.status in ("superseded", "historical")
 
-def records_by_session(notebook: Notebook) -> dict[str, list[Record]]:
-    return {session.id: list(_records(session, notebook)) for session in notebook.sessions}
-
-
-def _records(session: Session, notebook: Notebook) -> Iterator[Record]:
-    for entry in (*session.entries, *user_notes(session.id, session.annotations)):
-        amendment = notebook.thread(entry).superseded_by
-        texts = {
-            "title": entry.title,
-            "tags": ", ".join(entry.tags),
-            "body": entry.body,
-            "scope": entry.scope,
-            "revisitWhen": entry.revisit_when,
-            "limitations": "\n".join(entry.limitations),
-            "proposal": "\n".join(_strings(entry.drafts)),
-            "artifacts": "\n".join(entry.artifacts),
-            "code": entry.code.source if entry.code else "",
-        }
-        yield Record(
-            key=entry.key,
-            digest=entry.digest,
-            type="user-note" if entry.key.kind is RecordKind.USER_NOTE else entry.known_type,
-            timestamp=entry.timestamp,
-            role=entry.role,
-            texts=texts,
-            status="superseded" if amendment else "active",
-            replaced_by=amendment,
-            entry=entry,
-        )
-    for plan in session.plans:
-        yield from map(_event_record, plan.events)
+    def fields(self) -> Iterator[tuple[int, list[Word]]]:
+        """Each field's weight and words."""
+        for name, text in self.texts.items():
+            if text:
+                yield FIELD_WEIGHTS[name], list(words(prepared(text)))
 
 
-def _event_record(event: PlanEvent) -> Record:
+def oldest_first(records: Iterable[Record]) -> list[Record]:
+    """A record's number is its place in this order, and the higher number wins a tie."""
+    return sorted(
+        records,
+        key=lambda r: (r.timestamp or 0, r.key.session_id, r.key.entry_id, r.key.occurrence),
+    )
+
+
+def frequencies(fields: Iterable[tuple[int, list[Word]]]) -> tuple[Counter[str], int]:
+    """A record's weighted count of each term, and its weighted length."""
+    counts: Counter[str] = Counter()
+    length = 0
+    for weight, found in fields:
+        counts.update([term for word in found for term in word.terms] * weight)
+        length += weight * sum(len(word.kept) for word in found)
+    return counts, length
+
+
+def running_parts(fields: Iterable[tuple[int, list[Word]]]) -> list[str]:
+    """The text as phrases see it. An empty part keeps one from spanning two fields."""
+    return [part for _, found in fields for part in (*(p for w in found for p in w.parts), "")]
+
+
+def entry_record(entry: Entry, standing: Standing) -> Record:
+    texts = {
+        "title": entry.title,
+        "tags": ", ".join(entry.tags),
+        "body": entry.body,
+        "scope": entry.scope,
+        "revisitWhen": entry.revisit_when,
+        "limitations": "\n".join(entry.limitations),
+        "proposal": "\n".join(_strings(entry.drafts)),
+        "artifacts": "\n".join(entry.artifacts),
+        "code": entry.code.source if entry.code else "",
+    }
+    is_note = entry.key.kind is RecordKind.USER_NOTE
+    unamended = "unknown" if standing.beside_skipped_rows and not is_note else "active"
+    return Record(
+        key=entry.key,
+        digest=entry.digest,
+        type="user-note" if is_note else entry.known_type,
+        timestamp=entry.timestamp,
+        role=entry.role,
+        texts=texts,
+        row=entry.row,
+        status="superseded" if standing.superseded_by else unamended,
+        related=list(_related(standing)),
+        entry=entry,
+        standing=standing,
+    )
+
+
+def event_record(event: PlanEvent) -> Record:
     body = _strings([event.plan, *(event.row.get(name) for name in _EVENT_TEXT)])
+    successor = [("superseded by", event.replaced_by)] if event.replaced_by else []
     return Record(
         key=event.key,
         digest=event.digest,
         type="plan" if event.is_freeze else "deviation",
         timestamp=event.timestamp,
         role=USER_ROLE,
-        texts={"title": event.title, "body": "\n".join(body)},
+        texts={"title": event.title, "body": " · ".join(filter(None, body))},
+        row=event.row,
         status=event.status,
-        replaced_by=event.replaced_by,
+        related=[*successor, ("hypothesis", RecordKey(event.key.session_id, event.key.entry_id))],
     )
+
+
+def _related(standing: Standing) -> Iterator[tuple[str, RecordKey]]:
+    """The amendment first, and mere context last."""
+    if standing.superseded_by:
+        yield "superseded by", standing.superseded_by
+    for link in sorted(standing.connections, key=lambda link: link.relation is Relation.CONTEXT):
+        if not link.incoming:
+            yield str(link.relation), link.other
+        elif link.active and link.relation is not Relation.AMENDS:
+            yield f"incoming {link.relation}", link.other
 
 
 def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if not str(name).lower().endswith(("id", "digest", "sha256")):
+                yield from _strings(item)

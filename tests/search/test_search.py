@@ -8,7 +8,7 @@ from support.notebooks import annotation, cases, deviation, entry, freeze
 from whoosh import index
 
 from labsite.pipeline.loading import load_source
-from labsite.search.recall import recall
+from labsite.search.owner.recall import recall
 from labsite.search.request import Request
 
 CASES = cases("search")
@@ -16,7 +16,7 @@ CASES = cases("search")
 
 def hits(sandbox, query="", **filters):
     source = load_source(sandbox.path)
-    reply = recall(source.notebook, source.index_folder, Request(query, **filters))
+    reply = recall(source.notebook, source.index_folder, Request(query, **filters)).reply
     return [hit["source"].get("eventId", hit["source"]["entryId"]) for hit in reply["hits"]]
 
 

@@ -1,12 +1,10 @@
 """The data with which "All chats" filters a whole project, fetching little of it.
 
 A filter's word matches anywhere in a word of the text, as on a session's page. So the browser scans
-the list of all words, and fetches only the matching words' entries. The files are scripts, because
-a page on `file://` can't fetch, and are named by content, so that two builds' files never mix.
+the list of all words, and fetches only the matching words' entries.
 """
 
 import html
-import json
 import re
 import unicodedata
 from array import array
@@ -16,14 +14,13 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from labsite.model.digests import text_digest
 from labsite.model.records import RecordKey
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
+from labsite.outputs.site.data_files import as_json, write_data
 from labsite.privacy.publication import Card
 from labsite.render import urls
 from labsite.render.body import Body
-from labsite.render.templates import render
 
 _ROWS_A_FILE = 50
 _POSTINGS_A_FILE = 20_000
@@ -98,7 +95,4 @@ def _gaps(numbers: Iterable[int]) -> list[int]:
 
 
 def _write(site: Folder, data: Any) -> str:
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    name = text_digest(text)[:16]
-    site.write(f"{urls.ALL_CHATS}/data/{name}.js", render("data.js.jinja", json=text).encode())
-    return name
+    return write_data(site, urls.ALL_CHATS, as_json(data))

@@ -10,6 +10,7 @@ from labsite.model.records import RecordKey
 from labsite.outputs.folder import Folder
 from labsite.outputs.site.filter_index import write_filter_index
 from labsite.outputs.site.pages import Page, Press
+from labsite.outputs.site.search_index import write_search_index
 from labsite.privacy.publication import Card
 from labsite.render import urls
 from labsite.render.body import Body
@@ -18,6 +19,8 @@ from labsite.render.overviews.activity import activity
 from labsite.render.overviews.paging import paged
 from labsite.render.previews.files import preview
 from labsite.render.templates import macros
+from labsite.search import cautions
+from labsite.search.request import MAX_QUERY_LENGTH, RECORD_TYPES
 
 _SUMMARIES_A_PAGE = 100
 _FIGURES_A_PAGE = 60
@@ -41,6 +44,15 @@ def overview_pages(press: Press, bodies: Mapping[RecordKey, Body], site: Folder)
         activity=activity(cards, press.view(urls.HOME_PAGE).clock),
     )
     yield from _all_chats(press, bodies, site)
+    yield press.page(
+        urls.listing_page(urls.SEARCH),
+        "Search",
+        "search.html",
+        index=write_search_index(press.publication, site),
+        types=RECORD_TYPES,
+        longest=MAX_QUERY_LENGTH,
+        cautions=cautions,
+    )
     yield from _board(press, board)
     yield from _figures(press, cards)
     yield from _files(press, cards)

@@ -1,4 +1,4 @@
-// "Copy" and "Copy link", and the address in a "Comment" link's citation.
+// The clipboard, "Copy" and "Copy link", and the address in a "Comment" link's citation.
 {
   const toast = document.querySelector(".toast");
   let timer;
@@ -37,6 +37,8 @@
       copy(new URL(`index.html#${target.closest(".card").id}`, location.href).href, "Link copied");
     }
   });
+
+  window.labsite = { ...window.labsite, copy };
 
   // The build may not know where the site is served. A reader's own folder is nobody's business.
   if (location.protocol !== "file:") {

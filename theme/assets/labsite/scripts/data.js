@@ -22,5 +22,5 @@
 
   const receive = (value) => received.set(document.currentScript, value);
 
-  labsite.data = { load, receive };
+  window.labsite = { ...window.labsite, data: { load, receive } };
 }

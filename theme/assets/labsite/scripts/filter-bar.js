@@ -38,6 +38,7 @@
     const url = new URL(location.href);
     url.search = matching.write(next, url.search);
     url.hash = "";
+    url.searchParams.delete("digest");
     history.replaceState(null, "", url);
     if (form.getBoundingClientRect().top <= 0) form.previousElementSibling.scrollIntoView();
     show(next);

@@ -1,0 +1,83 @@
+"""What the search page is told about a record."""
+
+from collections.abc import Mapping
+
+from labsite.model.health import Health
+from labsite.model.records import JsonObject, RecordKey
+from labsite.privacy.publication import Publication
+from labsite.render import groups, urls, wording
+from labsite.render.clock import Clock
+from labsite.search.analysis import prepared
+from labsite.search.cautions import cautions
+from labsite.search.records import Record
+
+# More than a recall can hold. All of a longer record is searched, but only this much is quoted.
+MAX_TEXT = 16_000
+_LEAST_OF_A_FIELD = 2_000
+_MOST_RELATED = 4
+_MOST_FILES = 8
+_TYPE_LABELS = {"user-note": "Note", "plan": "Plan", "deviation": "Deviation"}
+
+
+def hit_data(
+    record: Record, records: Mapping[RecordKey, Record], publication: Publication
+) -> JsonObject:
+    entry, standing, presentation = record.entry, record.standing, publication.presentation
+    texts = _shortened(record.texts)
+    related = [(relation, key) for relation, key in record.related if key in records]
+    files = standing.files if standing else []
+    stale = [[path, health] for path, health in files if health in (Health.CHANGED, Health.MISSING)]
+    hit = {
+        "source": record.key.as_source(),
+        "digest": record.digest,
+        "url": urls.record_url(record.key),
+        "type": record.type,
+        "mark": entry.known_type if entry else "method",
+        "label": _TYPE_LABELS.get(record.type) or (entry and wording.type_label(entry)),
+        "author": presentation.author(record.role),
+        "hue": groups.author_hue(record.role),
+        "time": Clock(presentation.zone).day_and_time(record.timestamp),
+        "session": publication.session_titles[record.key.session_id][:200],
+        "status": record.status,
+        "outcome": record.outcome,
+        "badges": _badges(record),
+        "cautions": list(cautions(record)),
+        "files": stale[:_MOST_FILES],
+        "related": [
+            [
+                wording.relation_label(relation),
+                records[key].texts["title"][:200],
+                urls.record_url(key),
+            ]
+            for relation, key in related[:_MOST_RELATED]
+        ],
+        "moreRelated": max(len(related) - _MOST_RELATED, 0),
+        "texts": texts,
+        "isCut": any(len(text) < len(prepared(record.texts[name])) for name, text in texts.items()),
+    }
+    return {name: value for name, value in hit.items() if value or name == "hue"}
+
+
+def _shortened(texts: Mapping[str, str]) -> dict[str, str]:
+    """A long body must not crowd out the scope and limitations that follow it."""
+    kept, room = {}, MAX_TEXT
+    for name, text in texts.items():
+        if text:
+            kept[name] = prepared(text)[: max(room, _LEAST_OF_A_FIELD)]
+            room -= len(kept[name])
+    return kept
+
+
+def _badges(record: Record) -> list[list[str]]:
+    """Each one's tone and words."""
+    standing, entry = record.standing, record.entry
+    badges = [["plain", record.status.capitalize()]] if record.is_replaced else []
+    if standing and standing.verdict:
+        badges.append([standing.verdict.evidence_status, standing.verdict.label])
+    if record.outcome:
+        badges.append(["outcome", wording.OUTCOMES[record.outcome]])
+    if entry and entry.is_proposal:
+        badges.append(["plain", "Proposal, not evidence"])
+    if standing and standing.needs_review:
+        badges.append(["caution", "Needs review"])
+    return badges

@@ -1,0 +1,89 @@
+"""Reads one record exactly as its file has it now."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from labsite.errors import LabsiteError
+from labsite.model.records import JsonObject, RecordKey, RecordKind
+from labsite.pipeline.loading import Source
+from labsite.search.owner.records import records_by_session
+from labsite.search.owner.replies import coverage, hit
+from labsite.search.published import published_records
+from labsite.search.query import Query
+from labsite.search.records import Record
+from labsite.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    reply: JsonObject
+    record: Record
+    matched: str | None  # Which digest was the expected one: "source" or "published".
+    rows_with_its_id: int
+
+
+def read(source: Source, settings: Settings, key: RecordKey, expected: str | None) -> Reading:
+    if expected is not None and not re.fullmatch("[0-9a-f]{64}", expected):
+        raise LabsiteError(
+            "a digest is 64 hex digits. Copy the whole of it from the hit or the URL."
+        )
+    notebook = source.notebook
+    sessions = records_by_session(notebook)
+    own = sessions.get(key.session_id)
+    if own is None:
+        hint = _nearest(key.session_id, list(sessions))
+        raise LabsiteError(
+            f'no session has the id "{key.session_id}".{hint} `labsite check` lists the sessions.'
+        )
+    rows = [record for record in own if replace(record.key, occurrence=1) == key]
+    if not rows:
+        raise LabsiteError(_absence(key, own, source))
+    found = (pair for pair in _digests(rows, source, settings) if pair[0] == expected)
+    _, record, matched = next(found, ("", rows[0], None)) if expected else ("", rows[0], None)
+    by_key = {other.key: other for records in sessions.values() for other in records}
+    reply = {
+        "hit": hit(record, Query([], []), notebook.project.id, by_key),
+        "entry": record.row,
+        "truncated": False,
+        "changedSinceSearch": expected is not None and matched is None,
+        "coverage": coverage(notebook, len(by_key)),
+    }
+    return Reading(reply, record, matched, len(rows))
+
+
+def _digests(
+    rows: Sequence[Record], source: Source, settings: Settings
+) -> Iterator[tuple[str, Record, str | None]]:
+    """A published record can lose a path or a link, and so has a digest of its own."""
+    yield from ((record.digest, record, "source") for record in rows)
+    by_key = {record.key: record for record in rows}
+    alone = (rows[0].key.session_id,)
+    for sessions in dict.fromkeys((settings.sessions, (), alone)):
+        with suppress(LabsiteError):  # The settings may name a session that is gone.
+            publication, _ = source.publish(replace(settings, sessions=sessions, transcripts=False))
+            for record in published_records(publication):
+                if record.key in by_key:
+                    yield record.digest, by_key[record.key], "published"
+
+
+def _absence(key: RecordKey, own: Sequence[Record], source: Source) -> str:
+    same_id = [record.key for record in own if record.key.entry_id == key.entry_id]
+    events = [other.event_id for other in same_id if other.event_id]
+    if key.kind is RecordKind.PLAN_EVENT and events:
+        return f"give one of its plan's events with --event: {', '.join(events)}."
+    if key.kind is not RecordKind.PLAN_EVENT and same_id:
+        return f'"{key.entry_id}" is a record of another kind. Add --kind {same_id[0].kind}.'
+    kind = "valid plan for" if key.kind is RecordKind.PLAN_EVENT else "record"
+    hint = "" if same_id else _nearest(key.entry_id, [record.key.entry_id for record in own])
+    if any(problem.fails_strict for problem in source.notebook.problems):
+        hint += " It may be among what could not be read: see `labsite check`."
+    return f'the session "{key.session_id}" has no {kind} "{key.entry_id}".{hint}'
+
+
+def _nearest(name: str, known: list[str]) -> str:
+    near = [other for other in known if name and other.startswith(name)]
+    near = near or get_close_matches(name, known, n=1)
+    return f' Did you mean "{near[0]}"?' if near else ""

@@ -1,0 +1,77 @@
+// Reads the files that search_index.py writes, and only those that a query needs.
+{
+  const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+/";
+  const VALUES = new Map([...DIGITS].map((digit, value) => [digit, value]));
+  const load = (name) => labsite.data.load(`data/${name}.js`);
+
+  const unpacked = (text) => {
+    const numbers = [];
+    let [number, scale] = [0, 1];
+    for (const digit of text) {
+      const value = VALUES.get(digit);
+      number += (value % 32) * scale;
+      scale *= 32;
+      if (value < 32) {
+        numbers.push(number);
+        [number, scale] = [0, 1];
+      }
+    }
+    return numbers;
+  };
+
+  const hash = (term) =>
+    [...term].reduce((value, character) => (value * 131 + character.codePointAt(0)) % 1000003, 0);
+
+  // Calls `visit` with each record number of a term, and its count or position.
+  const eachPair = async (files, term, visit) => {
+    const shard = await load(files[hash(term) % files.length]);
+    const numbers = unpacked(shard.find(([other]) => other === term)?.[1] ?? "");
+    for (let place = 0, number = 0; place < numbers.length; place += 2) {
+      number += numbers[place];
+      visit(number, numbers[place + 1]);
+    }
+  };
+
+  const remembered = (read) => {
+    const known = new Map();
+    return async (key) => known.get(key) ?? known.set(key, await read(key)).get(key);
+  };
+
+  const openIndex = async (name) => {
+    const about = await load(name);
+    const facets = unpacked(about.facets);
+    const hitPlaces = about.hitFiles.flatMap(([file, count]) =>
+      Array.from({ length: count }, (_, place) => [file, place]),
+    );
+    return {
+      ...about,
+      words: labsite.search.analyser(about),
+      lengths: unpacked(about.lengths),
+      facetsOf: (number) => ({
+        isReplaced: facets[number] % 2 === 1,
+        type: about.types[(facets[number] >> 1) % about.types.length],
+        outcome: about.outcomes[Math.floor((facets[number] >> 1) / about.types.length)],
+      }),
+      hit: async (number) => (await load(hitPlaces[number][0]))[hitPlaces[number][1]],
+      postings: remembered(async (term) => {
+        const counts = new Map();
+        await eachPair(about.postingFiles, term, (number, count) => counts.set(number, count));
+        return counts;
+      }),
+      positions: remembered(async (part) => {
+        const places = new Map();
+        await eachPair(about.positionFiles, part, (number, position) =>
+          places.set(number, (places.get(number) ?? new Set()).add(position)),
+        );
+        return places;
+      }),
+      // How many records have each plain term whose first or second letter this is.
+      vocabulary: remembered(async (letter) => {
+        const listed = (await load(about.vocabularyFiles[letter])).matchAll(/([a-z]+)(\d+)/g);
+        return new Map([...listed].map(([, term, count]) => [term, Number(count)]));
+      }),
+    };
+  };
+
+  labsite.search.openIndex = openIndex;
+}
