@@ -4,33 +4,16 @@ FOLDER keeps the two sites between runs. A time runs from the click or keystroke
 shows its result, on a page that was just loaded from disk.
 """
 
-import sys
-import tempfile
-import time
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
-from notebooks import write_notebook
 from playwright.sync_api import Browser, sync_playwright
+from sites import data_size, run_in_folder, site
 
-import labsite
 from labsite.outputs.pdf.chromium import launch
 
 RUNS = 5
 TIMER = (Path(__file__).parent / "time_action.js").read_text("utf-8")
-
-
-def site(folder: Path, sessions: int, entries: int) -> tuple[Path, list[str]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        words = write_notebook(Path(scratch, "sandbox"), sessions, entries).by_frequency
-        built = folder / f"{sessions}x{entries}"
-        if not built.exists():
-            started = time.monotonic()
-            labsite.build(Path(scratch, "sandbox"), built, pdf=False)
-            print(f"Built {built.name} in {time.monotonic() - started:.0f} s")
-    return built, words
 
 
 def measure(browser: Browser, path: Path, label: str, *steps: list[str]) -> None:
@@ -43,8 +26,7 @@ def measure(browser: Browser, path: Path, label: str, *steps: list[str]) -> None
         page.on("request", lambda request: fetched.append(request.url))
         times.append([page.evaluate(TIMER, step) for step in steps][-1])
         page.close()
-    files = (Path(url2pathname(urlsplit(url).path)) for url in fetched if "/data/" in url)
-    size = sum(file.stat().st_size for file in files)
+    size = data_size(fetched)
     print(f"  {label:32} {median(times):6.0f} ms {size / 1e6:6.1f} MB")
 
 
@@ -66,5 +48,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as fallback:
-        main(Path(sys.argv[1] if sys.argv[1:] else fallback).resolve())
+    run_in_folder(main)

@@ -1,6 +1,9 @@
 """Real and deliberately awkward notebooks, which are kept beside the project, not in it."""
 
+import json
+import math
 import re
+from statistics import mean
 
 import pytest
 from support.outputs import (
@@ -17,6 +20,10 @@ from support.outputs import (
 )
 
 import labsite
+from labsite.pipeline.loading import load_source
+from labsite.search.owner.index import consult
+from labsite.search.owner.records import records_by_session
+from labsite.search.ranking import rank
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +73,20 @@ def test_awkward_publishes_its_chat_but_no_thinking_when_asked(shared_data, tmp_
     assert set(re.findall(r"[a-z]+-canary", published.lower())) == {"transcript-canary"}
     assert "Users/example" not in published
     assert all_broken_links(tmp_path) == []
+
+
+def test_questions_find_the_abstracts_that_were_judged_relevant(shared_data):
+    source = load_source(shared_data / "cranfield")
+    judged = json.loads((shared_data / "cranfield" / "queries.json").read_bytes())
+    gains = [1 / math.log2(rank + 2) for rank in range(10)]
+
+    def ndcg(item, index):
+        found = (index.records[n].key.entry_id for n in rank(item["query"], index).numbers)
+        gained = sum(g for g, name in zip(gains, found, strict=False) if name in item["relevant"])
+        return gained / sum(gains[: len(item["relevant"])])
+
+    sessions = records_by_session(source.notebook)
+    assert consult(source.index_folder, sessions, lambda i: mean(ndcg(q, i) for q in judged)) > 0.42
 
 
 def test_field_logs_build_without_a_problem(shared_data, tmp_path):

@@ -9,10 +9,15 @@ from typing import Any, ClassVar
 from labsite.model.records import LEAD_ROLE, USER_ROLE, JsonObject
 from labsite.model.times import parse_timestamp
 
-# Some models think inside their text. The opening tag may be the prompt's, or the close cut off.
-_TAG = "think(?:ing)?"
-_THINKING = re.compile(rf"(?<!`)<({_TAG})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_END_OF_THINKING = re.compile(rf"(?<!`)</{_TAG}>", re.IGNORECASE)
+# Some models think inside their text. A tag with no partner counts only at the start of a line,
+# where the opening one was the prompt's or the reply was cut off. Elsewhere it is being talked of.
+_THINKING = re.compile(
+    r"^<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)"
+    r"|(?<!`)<(think(?:ing)?)>(?:(?!<\1>).)*?</\1>",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
+_END_OF_THINKING = re.compile(r"^</think(?:ing)?>|</think(?:ing)?>$", re.IGNORECASE | re.MULTILINE)
+_REMOVED = "[thinking removed]"
 _EVENTS = {
     "compaction": "The earlier chat was summarised to fit the model’s context.",
     "branch_summary": "The chat returned to an earlier point.",
@@ -112,7 +117,7 @@ def _parts(row_type: str, message: JsonObject) -> tuple[str, list[Part]]:
         case {"role": "user"}:
             return USER_ROLE, _blocks(message.get("content"))
         case {"role": "assistant"}:
-            parts = _blocks(message.get("content"), partial(_without_thinking, mark=""))
+            parts = _blocks(message.get("content"), _without_thinking)
             if message.get("stopReason") in ("error", "aborted"):
                 cause = _text(message.get("errorMessage"))
                 parts.append(Aside(f"The reply was cut short{': ' + cause if cause else '.'}"))
@@ -145,9 +150,9 @@ def _blocks(content: Any, clean: Callable[[str], str] = str) -> list[Part]:
     return parts
 
 
-def _without_thinking(text: str, mark: str) -> str:
-    *thinking, said = _END_OF_THINKING.split(_THINKING.sub(mark, text))
-    return mark + said if thinking else said
+def _without_thinking(text: str) -> str:
+    *thinking, said = _END_OF_THINKING.split(_THINKING.sub(_REMOVED, text))
+    return _REMOVED + said if thinking else said
 
 
 def _answered(message: Message, position: int, result: JsonObject) -> Message:
@@ -160,7 +165,7 @@ def _answered(message: Message, position: int, result: JsonObject) -> Message:
 
 def _with_output(call: ToolCall, result: JsonObject) -> ToolCall:
     """Never its `details`, which hold a subagent's whole chat, thinking included."""
-    blocks = _blocks(result.get("content"), partial(_without_thinking, mark="[thinking removed]"))
+    blocks = _blocks(result.get("content"), partial(_THINKING.sub, _REMOVED))
     texts = (part.text for part in blocks if not isinstance(part, ToolCall))
     return replace(call, output="\n".join(texts), failed=bool(result.get("isError")))
 

@@ -20,9 +20,10 @@ from labsite.privacy.publication import (
 )
 from labsite.privacy.redaction import Redactor
 
-_LOG_TOOL, _RESULT_TOOL, _SEARCH_TOOL = "notebook", "scientific_result", "notebook_search"
+_LOG_TOOL, _RESULT_TOOL = "notebook", "scientific_result"
 # A tool that reads a chat's own file prints its thinking.
-_QUOTED_THINKING = re.compile(r'"type\\*"\s*:\s*\\*"(?:redacted_)?thinking\\*"')
+_QUOTED_THINKING = re.compile(r"""type[\\"']*\s*[:=][\s\\"']*(?:redacted_)?thinking\b""")
+_CHAT_FOLDER = re.compile(r"(?<![\w)])\.pi[/\\]+(?:agent[/\\]+)?sessions")
 
 
 def publish_chat(
@@ -67,11 +68,13 @@ class _Publisher:
         if isinstance(part, Aside):
             return Aside(self._clean(part.text))
         call = ToolCall(self._clean(part.id), self._clean(part.name), failed=part.failed)
-        withheld = self._reason_to_withhold(part)
-        if not withheld:
-            output = part.output and self._clean(part.output)
-            call = replace(call, arguments=self._redactor.json(part.arguments), output=output)
-        return LoggedCall(call, self._logged_entry(call), withheld)
+        entry = self._logged_entry(call)
+        if reason := self._reason_to_withhold_all(part):
+            return LoggedCall(call, entry, f"Its input and output are left out, because {reason}.")
+        call = replace(call, arguments=self._redactor.json(part.arguments))
+        if reason := self._reason_to_withhold_output(part):
+            return LoggedCall(call, entry, f"Its output is left out, because {reason}.")
+        return LoggedCall(replace(call, output=part.output and self._clean(part.output)), entry, "")
 
     def _clean(self, text: str) -> str:
         return self._redactor.text(text)
@@ -82,15 +85,19 @@ class _Publisher:
         self._calls_seen[call.id] += 1
         return self._entries.get((call.id, self._calls_seen[call.id]))
 
-    def _reason_to_withhold(self, call: ToolCall) -> str:
+    def _reason_to_withhold_all(self, call: ToolCall) -> str:
         if call.name == _RESULT_TOOL and (status := self._unshown_results.get(call.id)):
             return f"the result is {status}"
-        if _QUOTED_THINKING.search(call.output or ""):
-            return "it quotes a model’s thinking"
-        if self._redactor.hides_sessions and (
-            call.name == _SEARCH_TOOL
-            or self._redactor.names_hidden_session(f"{stringify(call.arguments)} {call.output}")
-            or ".kady" in stringify(call.arguments)
-        ):
-            return "it may quote a session that is not published"
+        if self._redactor.names_hidden_session(stringify(call.arguments)):
+            return "it names a session that is not published"
+        return ""
+
+    def _reason_to_withhold_output(self, call: ToolCall) -> str:
+        if not call.output:
+            return ""
+        # Any command can print another session's log, chat or drafts, in a form beyond recognising.
+        if self._redactor.hides_sessions:
+            return "it could quote a session that is not published"
+        if _CHAT_FOLDER.search(stringify(call.arguments)) or _QUOTED_THINKING.search(call.output):
+            return "it could quote a model’s thinking"
         return ""

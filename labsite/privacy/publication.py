@@ -130,7 +130,7 @@ class LoggedCall:
     shape: ClassVar[str] = "call"
     call: ToolCall
     entry: RecordKey | None  # The entry that it logged.
-    withheld: str  # Why its arguments and output are gone, if they are.
+    withheld: str  # What of it is left out and why, if any is.
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ def excerpt(document: Document) -> Markup:
     length = 0
     for token in _opening(document):
         if token.content and length >= EXCERPT_LENGTH - _SHORTEST_PIECE:
-            parts.append("" if "".join(parts).rstrip().endswith("…") else " …")
+            parts.append("" if Markup("".join(parts)).striptags().endswith("…") else " …")
             break
         if token.tag in _KEPT_TAGS and token.nesting == 1:
             unclosed.append(token.tag)

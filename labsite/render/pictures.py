@@ -3,11 +3,13 @@
 import base64
 import io
 import warnings
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from PIL import Image, ImageOps
+from PIL.TiffImagePlugin import BITSPERSAMPLE
 
 from labsite.privacy.publication import PublishedFile
 from labsite.render.svg import svg_size
@@ -93,12 +95,13 @@ def _raster(file: PublishedFile, data: bytes) -> _Made:
         raise _too_many_pixels()
     notes = [_first_of(getattr(image, "n_frames", 1), "frames") if image.format != "MPO" else ""]
     usable = image.format == _BROWSER_FORMATS.get(_suffix(file)) and image.mode != "I;16"
+    is_deep = max(getattr(image, "tag_v2", {}).get(BITSPERSAMPLE, (8,))) > 8
     upright = ImageOps.exif_transpose(image)
     if usable and file.size <= _LIGHT_ENOUGH and max(image.size) <= 2 * _LONGEST_SIDE:
         return _with_thumbnail(file, upright, artifact_path(file), data, "")
-    if upright.mode.startswith(("I", "F")):
-        upright = _stretched_to_8_bits(upright)
-        notes.append("Its values are stretched from lowest to highest, to be visible.")
+    if upright.mode.startswith(("I", "F")) or (upright.mode.startswith("RGB") and is_deep):
+        upright = _stretched(upright)
+        notes.append("Its contrast is stretched, to be visible.")
     note = " ".join(filter(None, notes))
     return _downscaled(file, upright, note, photograph=image.format in ("JPEG", "MPO"))
 
@@ -147,17 +150,27 @@ def _on_white(image: Image.Image, longest_side: int) -> Image.Image:
     return flat
 
 
-def _stretched_to_8_bits(image: Image.Image) -> Image.Image:
-    """Microscopes use a sliver of their 16 bits, and a plain conversion clips it to white."""
+def _stretched(image: Image.Image) -> Image.Image:
+    """Microscopes use a sliver of their 16 bits, and a plain conversion is all black or white."""
+    if image.mode.startswith("RGB"):  # Pillow has already kept only each value's upper byte.
+        return ImageOps.autocontrast(image.convert("RGB"), preserve_tone=True)
     values = image.convert("F")
-    low, high = (float(extreme) for extreme in values.getextrema())  # type: ignore[arg-type]
+    sample = values.resize(
+        (min(image.width, 300), min(image.height, 300)), Image.Resampling.NEAREST
+    )
+    # NaN, a no-data marker or a hot pixel must not set the range.
+    usual = sorted(value for value in array("f", sample.tobytes()) if abs(value) < 1e30) or [0]
+    rare = len(usual) // 1000
+    low, high = usual[rare], usual[-1 - rare]
+    if low == high:
+        low, high = usual[0], usual[-1]
     scale = 255 / ((high - low) or 1)
     return values.point(lambda value: (value - low) * scale).convert("L")
 
 
 def _framed_svg(file: PublishedFile, data: bytes) -> _Made:
     """As an image inside another SVG its scripts can't run, even when opened directly."""
-    size = svg_size(data)
+    size = svg_size(data, at_least=THUMBNAIL_SIDE)
     if size is None:
         raise PictureError("it is damaged, or not what its name says")
     framed = render("framed.svg", size=size, encoded=base64.b64encode(data).decode())

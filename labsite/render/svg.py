@@ -7,8 +7,8 @@ _NUMBER = r"\d{1,6}(?:\.\d+)?"
 _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "mm": 3.78, "cm": 37.8, "in": 96}
 
 
-def svg_size(data: bytes) -> tuple[int, int] | None:
-    """In pixels. None if it is no SVG."""
+def svg_size(data: bytes, at_least: int = 0) -> tuple[int, int] | None:
+    """In pixels, or None if it is no SVG. One with no size of its own is `at_least` that long."""
     found = _ROOT.search(data)
     if found is None:
         return None
@@ -21,4 +21,5 @@ def svg_size(data: bytes) -> tuple[int, int] | None:
     box = re.search(rf"""viewBox\s*=\s*["'][^"']*?[ ,]({_NUMBER})[ ,]+({_NUMBER})\s*["']""", root)
     if len(lengths) < 2:
         lengths = [float(box[1]), float(box[2])] if box else [640, 480]
+        lengths = [length * max(at_least / (max(lengths) or 1), 1) for length in lengths]
     return max(round(lengths[0]), 1), max(round(lengths[1]), 1)

@@ -15,7 +15,7 @@ from labsite.model.text import counted, displayable, file_size, one_line
 from labsite.render import groups, urls, wording
 from labsite.render.code import source_file
 from labsite.render.layouts import drafts, entries, plans, results
-from labsite.render.overviews import graph, hypotheses, lines
+from labsite.render.overviews import briefing, graph, hypotheses, lines
 
 THEME_FOLDER = Path(str(files("labsite_theme")))
 
@@ -60,7 +60,9 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(wording=wording, urls=urls, groups=groups, source_file=source_file)
-    environment.globals.update(hypotheses=hypotheses, thread_graph=graph.thread_graph)
+    environment.globals.update(
+        briefing=briefing, hypotheses=hypotheses, thread_graph=graph.thread_graph
+    )
     environment.globals["layouts"] = {
         "drafts": drafts,
         "entries": entries,

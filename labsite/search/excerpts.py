@@ -9,10 +9,10 @@ from labsite.search.query import Query
 
 EXCERPT_LENGTH = 280
 _LEAD_IN = 60
-_MOST_MATCHES_WEIGHED = 200
+_MOST_MATCHES_WEIGHED = 60
 # Markdown that is only noise in one line of text.
-_MARKUP = re.compile(r"^(?:#{1,6} |> |```.*|[-:| ]*\|[-:| ]*$)", re.MULTILINE)
-_BOLD = re.compile(r"(?<![A-Za-z0-9*])\*\*([^*\n]+)\*\*")
+_MARKUP = re.compile(r"^(?:#{1,6} |> |```.*|[-:| ]*\|[-:| ]*$)|`", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![^\s(])(\*\*?)([A-Za-z0-9][^*\n]*)(?<! )\1(?![A-Za-z0-9])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Excerpt:
 
 
 def marked_words(text: str, query: Query) -> list[Word]:
-    return list(filter(query.marks, words(text)))
+    return list(filter(query.answered_by, words(text)))
 
 
 def excerpt(texts: Mapping[str, str], query: Query) -> Excerpt:
@@ -32,13 +32,15 @@ def excerpt(texts: Mapping[str, str], query: Query) -> Excerpt:
     found = {name: marked_words(line, query) for name, line in lines.items()}
     others = [name for name in lines if lines[name] and name not in ("title", "tags")]
     # The title is shown anyway, so the excerpt is from where the other words are.
-    in_title = _spellings(found["title"])
-    field = max(others, key=lambda name: len(_spellings(found[name]) - in_title), default="body")
+    in_title = _answered(found["title"], query)
+    field = max(
+        others, key=lambda name: len(_answered(found[name], query) - in_title), default="body"
+    )
     text, marks = lines.get(field, ""), found.get(field, [])[:_MOST_MATCHES_WEIGHED]
 
     def variety_from(first: Word) -> int:
         end = first.start + EXCERPT_LENGTH - _LEAD_IN
-        return len(_spellings([word for word in marks if first.start <= word.start < end]))
+        return len(_answered([word for word in marks if first.start <= word.start < end], query))
 
     anchor = max(marks, key=variety_from).start if marks else 0
     start = 0
@@ -51,12 +53,12 @@ def excerpt(texts: Mapping[str, str], query: Query) -> Excerpt:
     return Excerpt(field, shown, start > 0 or end < len(text), [n for n in lines if found[n]])
 
 
-def _spellings(found: list[Word]) -> set[tuple[str, ...]]:
-    return {word.parts for word in found}
+def _answered(found: list[Word], query: Query) -> set[str]:
+    return set().union(*map(query.answered_by, found))
 
 
 def _one_line(field: str, text: str) -> str:
     text = prepared(text)
     if field == "body":
-        text = _BOLD.sub(r"\1", _MARKUP.sub("", text))
+        text = _EMPHASIS.sub(r"\2", _MARKUP.sub("", text))
     return " ".join(text.split())

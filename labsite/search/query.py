@@ -26,14 +26,15 @@ class Query:
     words: list[Wanted]
     phrases: list[list[Word]]
 
-    def marks(self, word: Word) -> bool:
-        """Whether a word of a text is one that was asked for."""
+    def answered_by(self, word: Word) -> set[str]:
+        """The words of the query that a word of a text stands for."""
         terms = word.terms
-        return any(
-            all(term in terms for term in spelling)
+        return {
+            wanted.text
             for wanted in self.words
             for spelling in wanted.spellings
-        )
+            if all(term in terms for term in spelling)
+        }
 
 
 def parse(query: str) -> Query:

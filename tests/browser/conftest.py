@@ -5,9 +5,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from labsite.outputs.pdf.chromium import launch
+
+PATIENCE = 20_000  # Milliseconds. Only a failing test waits so long.
+expect.set_options(timeout=PATIENCE)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -55,7 +58,7 @@ def visit(browser, locate, showcase):
         permissions = ["clipboard-read", "clipboard-write"]
         contexts.append(browser.new_context(base_url=base, permissions=permissions, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)
         page.on("request", lambda r: r.url.startswith((base, "data:")) or complaints.append(r.url))

@@ -1,7 +1,10 @@
 """What must hold on every kind of page."""
 
+import re
+
 import pytest
 from support.notebooks import PROJECT, entry
+from support.outputs import record
 from support.pages import FIRST
 
 AXE = PROJECT / "node_modules" / "axe-core" / "axe.min.js"
@@ -29,11 +32,13 @@ def findings(page):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("dark", 375)])
 def test_axe_finds_nothing_serious(visit, showcase, scheme, width):
     page = visit("index.html", color_scheme=scheme, viewport={"width": width, "height": 800})
+    anchor = record(showcase, "first", "load")["url"].split("#")[1]
     filtered = [f"{FIRST}?view=agents&tag=IL-6&type=observation", "all-chats/index.html?q=il"]
+    filtered += ["search/index.html?q=harmony+treatmnt", f"{FIRST}?digest=0#{anchor}"]
     for path in [*pages_of(showcase), *filtered]:
         page.goto(path)
         page.evaluate(UNFOLD)
-        page.get_by_text("Filtering…").wait_for(state="hidden")
+        page.get_by_text(re.compile("(Filter|Search)ing…")).wait_for(state="hidden")
         assert findings(page) == [], path
     page.goto("figures/index.html")
     page.locator("a.picture").first.click()
@@ -71,6 +76,9 @@ def test_unbroken_text_does_not_widen_a_page(visit, sandbox, build):
     assert too_wide(page, site) == []
     page.goto(f"all-chats/index.html?tag={word}")
     page.get_by_text("3 of 3").wait_for()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.goto(f"search/index.html?q={word}")
+    page.get_by_text("3 matches").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 

@@ -34,6 +34,7 @@ def test_the_box_matches_titles_bodies_and_tags(visit, path):
     for typed, titles in {
         "PHOSPHO": ["IL6 rises"],
         "effect naive": ["Reject Harmony"],
+        '#rna-seq "counts"': ["Load counts"],
         "rna-seq": ["Load counts", "IL6 rises"],
         "lm(y": ["Treatment induces IL-6"],
         "copy": [],
@@ -51,7 +52,7 @@ def test_a_tag_filters_on_a_click_and_the_url_shares_the_view(visit, path):
     expect_titles(page, "Load counts", "IL6 rises")
     chip(page, "Observation").click()
     page.get_by_role("searchbox").fill("ris")
-    assert page.url == f"{page.base}{path}?type=observation&tag=RNA-seq&q=ris"
+    expect(page).to_have_url(f"{page.base}{path}?type=observation&tag=RNA-seq&q=ris")
 
     shared = visit(page.url.removeprefix(page.base))
     expect_titles(shared, "IL6 rises")
@@ -118,6 +119,9 @@ def test_all_chats_shows_more_and_returns_to_its_pages(visit, many):
         expect(page.locator(".summary:visible")).to_have_count(shown)
     expect(page.get_by_role("button", name="Show more")).to_be_hidden()
     expect(page.locator(".divider:visible")).to_have_text(["Title of a0", "Title of b0"])
+    page.get_by_role("link", name="Title of b111").click()
+    page.go_back()
+    expect(page.get_by_role("link", name="Title of b111")).to_be_in_viewport()
     chip(page, "Decision").click()
     page.get_by_role("link", name="Jump to the latest").click()
     expect(page.locator(".summary h3").last).to_have_text("Title of b129")

@@ -26,6 +26,7 @@ def test_lanes_have_counts_fold_and_stay_in_the_url(visit):
     page = visit(FIRST)
     in_time_order = page.locator(".card h3").all_inner_texts()
     page.get_by_label("Timeline").press("ArrowRight")
+    expect(page).to_have_url(f"{page.base}{FIRST}?view=agents")
     page.reload()
     expected = ["Kady (lead) 7 entries", "statistician 1 entry", "You 1 entry"]
     expect(page.locator(".lane > summary:visible")).to_have_text(expected)
@@ -35,7 +36,7 @@ def test_lanes_have_counts_fold_and_stay_in_the_url(visit):
     expect_titles(page, "No rise over 60", "Note")
     chip(page, "Observation").click()
     expect(lane(page, "Kady")).to_contain_text("3 of 7 entries")
-    assert page.url.endswith("?view=agents&type=observation")
+    expect(page).to_have_url(f"{page.base}{FIRST}?view=agents&type=observation")
     chip(page, "Observation").click()
     page.get_by_label("Timeline").click()
     expect_titles(page, *in_time_order)
@@ -64,15 +65,36 @@ def test_a_shared_url_reaches_its_card_or_folded_plan_despite_its_filter(visit, 
     expect(revision.get_by_text("SHA-256 when frozen")).to_be_visible()
 
 
-def test_a_link_lands_on_its_card_in_a_long_session(visit, sandbox, build):
-    rows = [entry(f"e{n}", at=n, body="Some words. " * (n * 37 % 300)) for n in range(200)]
-    rows[0]["relatesTo"], rows[150]["relatesTo"] = "e150", "e60"
+@pytest.fixture
+def long_session(sandbox, build):
+    rows = [entry(f"e{n}", at=n, body="Some words. " * (n * 137 % 700)) for n in range(200)]
+    rows[99]["relatesTo"] = "e160"
     sandbox.session("s", *rows)
-    page = watch_flashes(visit("sessions/s/index.html", build()))
-    for name in ("e150", "e60"):
-        page.locator(".card:target, .card").get_by_role("link", name=f"of {name}").first.click()
-        expect_arrival(card_titled(page, f"Title of {name}"))
-        expect(page.locator(".card:target h3")).to_be_in_viewport(ratio=1)
+    return build()
+
+
+def settled(page, name):
+    """A card's title, once the cards around it have taken their heights."""
+    page.evaluate(
+        "async () => { for (let n = 0; n < 40; n++) await new Promise(requestAnimationFrame); }"
+    )
+    return page.get_by_role("heading", name=f"Title of {name}", exact=True)
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_links_and_back_land_true_in_a_long_session(visit, long_session, width):
+    url = record(long_session, "s", "e99")["url"]
+    page = visit(url, long_session, viewport={"width": width, "height": 720})
+    assert 0 < settled(page, "e99").bounding_box()["y"] < 200
+    page.locator(".card:target").get_by_role("link", name="Title of e160").click()
+    assert 0 < settled(page, "e160").bounding_box()["y"] < 200
+    page.mouse.wheel(0, 60)
+    page.wait_for_function("history.state?.top < 50 && scrollY > 0")
+    place = settled(page, "e160").bounding_box()["y"]
+    page.goto("index.html")
+    page.go_back()
+    assert settled(page, "e160").bounding_box()["y"] == pytest.approx(place, abs=2)
+    expect(page.locator(".outline [aria-current]")).to_have_count(1 if width > 375 else 0)
 
 
 def test_links_lead_to_the_chat_and_back(visit):

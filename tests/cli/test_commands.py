@@ -66,7 +66,13 @@ def test_a_folder_with_no_notebook_says_what_was_looked_for(cli, command):
         (("build", "-f", "nowhere.yml"), "nowhere.yml"),
         (("search",), "give a query"),
         (("search", "x", "--limit", "13"), "1 to 12"),
+        (("search", "x", "--limit", "0"), "1 to 12"),
         (("search", "x" * 501), "500 characters"),
+        (("read", "z", "a"), "no session"),
+        (("read", "s", "aa"), 'Did you mean "a"? It may be among what could not be read'),
+        (("read", "s", "a", "--kind", "user-note"), "--kind notebook"),
+        (("read", "s", "a", "--event", "v1"), "no valid plan"),
+        (("read", "s", "a", "--expect", "abc"), "64 hex digits"),
     ],
 )
 def test_a_wrong_call_says_how_to_mend_it(damaged, cli, arguments, advice):
@@ -78,4 +84,5 @@ def test_search_prints_any_title_on_any_console(damaged, cli):
     done = cli("search", damaged, "细胞", env={"PYTHONIOENCODING": "cp1252"})
     assert " 1. 细胞 \ufffd" in done.stdout
     assert "1 of 1 match" in done.stdout
+    assert "1 row was skipped" in done.stderr
     assert "does not prove" in cli("search", damaged, "zebra").stdout

@@ -7,7 +7,7 @@ from support.notebooks import entry
 
 from labsite.render.clock import Clock
 from labsite.render.overviews.activity import MAX_BARS, activity
-from labsite.render.overviews.graph import MAX_NODES, Node, thread_graph
+from labsite.render.overviews.graph import MAX_BRANCHES, Node, thread_graph
 from labsite.render.overviews.lines import wrapped
 from labsite.render.overviews.paging import paged
 
@@ -36,16 +36,20 @@ def test_a_graph_has_every_direct_link_and_no_overlap(sandbox, links):
     ]
     graph, root = graph_of(sandbox, rows)
     direct = {link.other.key for link in root.links if link.other}
-    assert direct == {node.card.key for node in (graph.nodes[0].children if graph else ())}
+    drawn = {node.card.key for node in (graph.nodes[0].children if graph else ())}
+    assert direct == drawn or len(root.links) > MAX_BRANCHES
     for one, other in combinations(graph.nodes if graph else (), 2):
         assert one.x != other.x or abs(one.y - other.y) >= Node.height
         assert other.y + Node.height <= graph.height
         assert graph.branch_to(other)
 
 
-def test_a_large_graph_says_how_much_it_leaves_out(sandbox):
-    graph, _ = graph_of(sandbox, [entry(f"x{n}", relatesTo="e0") for n in range(100)])
-    assert (len(graph.nodes), graph.left_out) == (MAX_NODES, 101 - MAX_NODES)
+def test_a_large_graph_keeps_the_latest_of_each_side_and_counts_the_rest(sandbox):
+    stances = ["refutes", *["supports"] * 60, *["neutral"] * 39]
+    rows = [entry(f"x{n}", at=n, relatesTo="e0", stance=s) for n, s in enumerate(stances)]
+    graph, _ = graph_of(sandbox, rows)
+    assert (len(graph.edges), graph.left_out) == (MAX_BRANCHES, 100 - MAX_BRANCHES)
+    assert {"x0", "x60"} <= {node.card.entry.id for node in graph.nodes}
 
 
 @given(st.text(st.sampled_from("aW 细-/"), max_size=80))

@@ -51,6 +51,14 @@ def test_a_16_bit_tiff_keeps_its_contrast(sandbox):
     assert shown.convert("L").getextrema() == (0, 255)
 
 
+@pytest.mark.parametrize("outlier", [float("nan"), -3.4e38, 65535])
+def test_an_outlier_does_not_flatten_a_tiff(sandbox, outlier):
+    image = Image.linear_gradient("L").convert("F")
+    image.putpixel((0, 0), outlier)
+    shown = Image.open(io.BytesIO(picture_of(sandbox, "a.tif", saved(image, "TIFF"))[1]))
+    assert 100 < shown.convert("L").getpixel((9, 128)) < 155
+
+
 def test_a_pdf_shows_its_first_page(sandbox):
     _, data = picture_of(sandbox, "a.pdf", saved(Image.new("RGB", (80, 40), "red"), "PDF"))
     red, green, _ = Image.open(io.BytesIO(data)).getpixel((800, 400))
@@ -59,7 +67,7 @@ def test_a_pdf_shows_its_first_page(sandbox):
 
 @pytest.mark.parametrize(
     ("attributes", "size"),
-    [('width="72pt" height="1in"', (96, 96)), ('viewBox="0 0 30 20"', (30, 20))],
+    [('width="72pt" height="1in"', (96, 96)), ('viewBox="0 0 30 20"', (640, 427))],
 )
 def test_an_svg_keeps_its_size(sandbox, attributes, size):
     picture, _ = picture_of(sandbox, "a.svg", f"<svg {attributes}></svg>")

@@ -56,6 +56,8 @@ def test_other_alphabets_are_guessed_and_say_so(sandbox, encoding, row):
         ("# made by x, y, z\na\tb\n1\t2\n", ["# made by x, y, z"], [["a", "b"], ["1", "2"]]),
         ("Run 3,,\n\na,b,c\n1,2,3\n", ["Run 3"], [["a", "b", "c"], ["1", "2", "3"]]),
         ("Run 3\na,b\n1,2\n3,4", ["Run 3"], [["a", "b"], ["1", "2"], ["3", "4"]]),
+        ("a,b\nS1,1,x\nS2,2,y\n", [], [["a", "b", ""], ["S1", "1", "x"], ["S2", "2", "y"]]),
+        ("Kit,X\n\na,b,c,d\n1,2,3,4\n", ["Kit,X"], [["a", "b", "c", "d"], ["1", "2", "3", "4"]]),
         ("#CHROM\tPOS\n1\t5\n", [], [["#CHROM", "POS"], ["1", "5"]]),
         ("x\ty\ng\t1\t2\nh\t3\t4", [], [["", "x", "y"], ["g", "1", "2"], ["h", "3", "4"]]),
         ('a\tb\n"5 end\t1\nx\t2\n', [], [["a", "b"], ['"5 end', "1"], ["x", "2"]]),
@@ -70,6 +72,11 @@ def test_other_alphabets_are_guessed_and_say_so(sandbox, encoding, row):
 def test_tables_as_programs_and_people_save_them(text, preamble, expected):
     read = read_table(text, SEPARATORS, is_whole=True)
     assert (read.preamble, cells(read)) == (preamble, expected)
+
+
+@pytest.mark.parametrize("text", ["Gewicht\n1,5\n2,25\n3\n", 'a,b\nx,"5 long\ny,2\nz,3\n'])
+def test_what_a_table_would_misreport_is_left_as_text(text):
+    assert read_table(text, SEPARATORS, is_whole=True) is None
 
 
 @given(st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=2), st.sampled_from(SEPARATORS))

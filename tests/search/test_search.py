@@ -1,10 +1,12 @@
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.notebooks import annotation, cases, deviation, entry, freeze
+from support.searches import MORE_CASES, word_entries
 from whoosh import index
 
 from labsite.pipeline.loading import load_source
@@ -12,6 +14,7 @@ from labsite.search.owner.recall import recall
 from labsite.search.request import Request
 
 CASES = cases("search")
+BODIES = ["zebra", "yak yak", "gnu zebra and more words", "gnu"]
 
 
 def hits(sandbox, query="", **filters):
@@ -33,6 +36,73 @@ def test_scientists_words(sandbox, query, first):
 def test_other_spellings_are_found(sandbox, query, title):
     sandbox.session("s", entry("a", title=title))
     assert hits(sandbox, query) == ["a"]
+
+
+@pytest.mark.parametrize(("query", "expected"), MORE_CASES.items())
+def test_what_a_query_finds_and_what_it_does_not(sandbox, query, expected):
+    sandbox.session("s", *word_entries())
+    assert sorted(hits(sandbox, query)) == expected
+
+
+def reply_to(sandbox, query, **filters):
+    source = load_source(sandbox.path)
+    return recall(source.notebook, source.index_folder, Request(query, **filters)).reply
+
+
+def test_a_hit_has_kadys_shape_with_its_warnings_and_its_amendment(sandbox):
+    sandbox.session(
+        "s",
+        entry("old", body="x " * 300 + "**the zebra**", outcome="null", artifacts=["gone.csv"]),
+        entry("new", at=1, supersedes="old"),
+    )
+    (hit,) = reply_to(sandbox, "zebra")["hits"]
+    assert set(hit) == {
+        *("source", "sourceUri", "digest", "type", "title", "timestamp", "author", "outcome"),
+        *("limitations", "tags", "excerpt", "excerptTruncated", "matchedFields", "recordStatus"),
+        *("qualifiers", "artifactHealth", "artifactsUnchecked", "related"),
+    }
+    assert (hit["excerpt"][:2], hit["excerpt"][-12:]) == ("…x", " x the zebra")
+    assert (hit["excerptTruncated"], hit["recordStatus"]) == (True, "superseded")
+    assert [(r["relation"], r["source"]["entryId"]) for r in hit["related"]] == [
+        ("superseded by", "new")
+    ]
+    assert hit["artifactHealth"] == [{"path": "gone.csv", "status": "missing"}]
+    said = " ".join(hit["qualifiers"])
+    assert all(part in said for part in ("replaces", "null result", "missing", "direct citations"))
+
+
+def test_each_kind_of_record_has_its_own_caution(sandbox):
+    outcomes = ["null", "inconclusive", "technical-failure"]
+    sandbox.session("s", *(entry(o, outcome=o) for o in outcomes), entry("d", "decision"))
+    said = {
+        hit["source"]["entryId"]: hit["qualifiers"] for hit in reply_to(sandbox, "title")["hits"]
+    }
+    assert len({caution for (caution,) in said.values()}) == 4
+    assert "authorises nothing" in said["d"][0]
+
+
+def test_a_reply_says_what_it_could_not_know(sandbox):
+    log = sandbox.session("s", entry("a", outcome="signal"), entry("b"), entry("c"))
+    assert reply_to(sandbox, "title")["coverage"]["warnings"] == []
+    unlabelled, no_match = reply_to(sandbox, "title", outcome="null")["coverage"]["warnings"]
+    assert (unlabelled[:18], "does not prove" in no_match) == ("2 matching records", True)
+    assert "“titel”" in reply_to(sandbox, "titel")["coverage"]["warnings"][0]
+    log.write_text(log.read_text() + "not json\n")
+    reply = reply_to(sandbox, "title", include_superseded=False)
+    assert (reply["coverage"]["complete"], reply["coverage"]["skippedRecords"]) == (False, 1)
+    assert [hit["recordStatus"] for hit in reply["hits"]] == ["unknown"] * 3
+
+
+@given(st.lists(st.tuples(st.sampled_from("st"), st.lists(st.sampled_from(BODIES))), max_size=4))
+@settings(max_examples=15)
+def test_an_updated_index_ranks_as_a_new_one(sandbox, edits):
+    sandbox.session("u", entry("u", body="zebra yak"))
+    for session_id, bodies in edits:
+        sandbox.session(session_id, *(entry(f"e{n}", body=b) for n, b in enumerate(bodies)))
+        hits(sandbox, "zebra")
+    updated = reply_to(sandbox, "zebra yak gnu", limit=12)["hits"]
+    shutil.rmtree(load_source(sandbox.path).index_folder, ignore_errors=True)
+    assert reply_to(sandbox, "zebra yak gnu", limit=12)["hits"] == updated
 
 
 def test_notes_and_plans_are_searched_and_filters_apply(sandbox):

@@ -52,8 +52,11 @@ def test_thinking_images_details_and_local_paths_are_never_published(chat):
         {"type": "reasoning", "text": "SECRET"},
         {"type": "image", "data": "SECRET"},
         text("<think>SECRET</think>One"),
-        text("SECRET</think>Two, with `<think>` quoted"),
-        text("Three <thinking>SECRET, cut off"),
+        text("SECRET\n</think>\nTwo, with `<think>` quoted"),
+        text("Three\n<thinking>SECRET, cut off"),
+        text("We parse the <think> tag. Four"),
+        text("Five ends with </think> so strip it."),
+        call("e", "bash", command="jq -r .thinking .pi/sessions/*"),
         call("c", "read", path="/Users/ada/work/x.csv"),
         call("d", "bash", command="cat the-chat.jsonl"),
     ]
@@ -61,11 +64,14 @@ def test_thinking_images_details_and_local_paths_are_never_published(chat):
         message("assistant", blocks, reasoning_content="SECRET"),
         tool_result("c", "in /Users/ada/notes", details={"messages": ["SECRET"]}),
         tool_result("d", json.dumps(blocks[0])),
+        tool_result("e", "SECRET"),
+        tool_result("f", repr(blocks[0])),
         {"type": "compaction", "summary": "SECRET"},
         {"type": "custom_message", "customType": "x", "content": "SECRET", "display": False},
     )
     assert [word for word in ("SECRET", "/Users/ada") if word in everything_in(site)] == []
     expected = ["One", "Two, with <think> quoted", "Three", "in ~/notes", "An image", "summarised"]
+    expected += ["tag. Four", "Five ends with"]
     assert [part for part in expected if part not in words(chat_page(site))] == []
 
 
@@ -75,7 +81,7 @@ def test_a_chat_quotes_no_unpublished_session_and_publishes_no_file(chat, sandbo
     calls = [
         call("a", "notebook", evidence=[{"sessionId": "private-one", "entryId": "SECRET"}]),
         call("q", "notebook_search", query="x"),
-        call("g", "bash", command="grep -rh title .kady"),
+        call("g", "bash", command="grep -rh title ."),
     ]
     site = chat(
         message("assistant", [text("See [it](uncited.txt)."), *calls]),
@@ -120,7 +126,10 @@ def test_a_damaged_row_is_reported_and_the_rest_is_shown(sandbox, cli, tmp_path)
     path.write_text(path.read_text().replace('"cut":1}', '"cu'))
     done = cli("build", sandbox.path, "--no-pdf", "--transcripts")
     assert f"{path.name}:3: a chat row is not valid JSON" in done.stderr
-    assert [words(p) for p in chat_page(tmp_path / "site").select(".prose")] == ["Before", "After"]
+    assert [words(p) for p in chat_page(tmp_path / "site").select(".message__typed")] == [
+        "Before",
+        "After",
+    ]
     assert "its chat of 2 messages" in cli("check", sandbox.path, "--transcripts").stdout
 
 

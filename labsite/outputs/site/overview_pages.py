@@ -14,7 +14,7 @@ from labsite.outputs.site.search_index import write_search_index
 from labsite.privacy.publication import Card
 from labsite.render import urls
 from labsite.render.body import Body
-from labsite.render.overviews import catalogue, hypotheses
+from labsite.render.overviews import briefing, catalogue, hypotheses
 from labsite.render.overviews.activity import activity
 from labsite.render.overviews.paging import paged
 from labsite.render.previews.files import preview
@@ -38,8 +38,7 @@ def overview_pages(press: Press, bodies: Mapping[RecordKey, Body], site: Folder)
         urls.HOME_PAGE,
         press.publication.project.name,
         "briefing.html",
-        cards=newest_first,
-        board=board,
+        digests=briefing.digests(newest_first, board),
         bodies=bodies,
         activity=activity(cards, press.view(urls.HOME_PAGE).clock),
     )

@@ -1,19 +1,25 @@
 """Lays out a hypothesis's thread: itself, what is linked to it, and what is linked to that."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from math import copysign
 from typing import ClassVar
 
 from labsite.model.records import RecordKey, Relation
 from labsite.privacy.publication import Card, PublishedLink
 
-MAX_NODES = 30
+MAX_NODES = 18
+MAX_BRANCHES = 10
 
-_COLUMN_GAP, _ROW_GAP, _MARGIN = 112, 12, 3
-_BULGE = 34  # How far a link between two nodes of one column swings out.
-_AMENDS_WIDTH = 38  # Of that label, which ends where it is placed.
+_COLUMN_GAP, _ROW_GAP, _MARGIN = 118, 12, 3
+_BULGE = 24  # How far a link between two nodes of one column swings out.
+_AMENDS_WIDTH = 46  # Of that label, which ends where it is placed.
+_LOWEST_PARENT = 2.5  # In rows below its first child, so that a tall graph starts with its root.
 _STRENGTH = list(Relation)
+
+_Point = tuple[float, float]
+_Route = tuple[_Point, float, _Point, _Point | None]  # Start, turn, end, and a place for a label.
 
 
 @dataclass(eq=False, slots=True)
@@ -41,8 +47,9 @@ class Edge:
     target: Node
     style: str  # Its strongest relation, or "withdrawn".
     label: str
-    curve: tuple[float, ...]  # Four points of a Bézier curve, ending at the target.
-    label_at: tuple[float, float] | None
+    path: str
+    tip: _Point
+    label_at: _Point | None
 
     @property
     def heading(self) -> int:
@@ -64,7 +71,6 @@ class Graph:
         return next((edge for edge in self.edges if {edge.source, edge.target} == joined), None)
 
 
-_Route = tuple[tuple[float, ...], tuple[float, float] | None]  # A curve, and where its label goes.
 _Links = dict[tuple[Node, Node], list[PublishedLink]]  # By source and target.
 
 
@@ -93,10 +99,12 @@ def _grow(
     known = {root.card.key: root} if root.card else {}
     nodes, left_out = [root], set()
     for parent in nodes:
-        for link in _followed(parent):
+        links_out = _followed(parent)
+        foremost = set(map(id, _by_weight(links_out)[:MAX_BRANCHES]))
+        for link in links_out:
             if link.other and link.other.key in known:
                 continue
-            if len(nodes) == MAX_NODES:
+            if len(nodes) == MAX_NODES or id(link) not in foremost:
                 left_out.add(link.other.key if link.other else id(link))
                 continue
             child = Node(cards[link.other.key] if link.other else None, parent.column + 1)
@@ -106,7 +114,7 @@ def _grow(
                 links[(child, parent) if link.incoming else (parent, child)].append(link)
             parent.children.append(child)
             nodes.append(child)
-    return known, len(left_out)
+    return known, len(left_out - known.keys())
 
 
 def _followed(node: Node) -> list[PublishedLink]:
@@ -124,6 +132,17 @@ def _followed(node: Node) -> list[PublishedLink]:
     return sorted(links, key=lambda link: link.relation is Relation.CONTEXT)
 
 
+def _by_weight(links: list[PublishedLink]) -> list[PublishedLink]:
+    """The latest of each kind in turn, so that no side of a long dispute goes unseen."""
+    seen: Counter[tuple[Relation, bool]] = Counter()
+    ranked = []
+    for link in reversed(links):
+        seen[link.relation, link.active] += 1
+        is_aside = link.relation is Relation.CONTEXT or not link.active
+        ranked.append((is_aside, seen[link.relation, link.active], link))
+    return [link for *_, link in sorted(ranked, key=lambda item: item[:2])]
+
+
 def _place(node: Node, top: float) -> float:
     """Put the node midway along its children. Gives the top of the next free row."""
     if not node.children:
@@ -131,7 +150,8 @@ def _place(node: Node, top: float) -> float:
         return top + Node.height + _ROW_GAP
     for child in node.children:
         top = _place(child, top)
-    node.y = (node.children[0].y + node.children[-1].y) / 2
+    first, last = node.children[0].y, node.children[-1].y
+    node.y = min((first + last) / 2, first + _LOWEST_PARENT * (Node.height + _ROW_GAP))
     return top
 
 
@@ -142,33 +162,44 @@ def _in_reading_order(node: Node) -> Iterator[Node]:
 
 
 def _edge(source: Node, target: Node, links: list[PublishedLink]) -> Edge:
-    relations = sorted({link.relation for link in links}, key=_STRENGTH.index)
-    relations = [
-        relation for relation in relations if relation is not Relation.CONTEXT
-    ] or relations
+    found = sorted({link.relation for link in links}, key=_STRENGTH.index)
+    relations = [relation for relation in found if relation is not Relation.CONTEXT] or found
     active = any(link.active for link in links) or Relation.AMENDS in relations
-    curve, label_at = (_beside if source.column == target.column else _across)(source, target)
-    if source.column == target.column == 1 and relations == [Relation.AMENDS]:
-        label_at = (curve[2] + _AMENDS_WIDTH, (curve[1] + curve[-1]) / 2 + 4)
     label = ", ".join(relations) if active else "withdrawn"
-    return Edge(source, target, relations[0] if active else label, label, curve, label_at)
+    route = _beside if source.column == target.column else _across
+    start, turn, end, label_at = route(source, target, label)
+    style = relations[0] if active else label
+    return Edge(source, target, style, label, _elbow(start, turn, end), end, label_at)
 
 
-def _beside(source: Node, target: Node) -> _Route:
-    x, lean = source.x + Node.width, 20 if target.y > source.y else -20
+def _beside(source: Node, target: Node, label: str) -> _Route:
+    x, lean = source.x + Node.width, 22 if target.y > source.y else -22
     start, end = source.middle + lean, target.middle - lean
-    return (x, start, x + _BULGE, start, x + _BULGE, end, x, end), None
+    is_named = label == Relation.AMENDS
+    label_at = (x + _BULGE + _AMENDS_WIDTH, (start + end) / 2 + 4) if is_named else None
+    return (x, start), x + _BULGE, (x, end), label_at
 
 
-def _across(source: Node, target: Node) -> _Route:
+def _across(source: Node, target: Node, label: str) -> _Route:
     left, right = sorted((source, target), key=lambda node: node.column)
-    is_branch = right in left.children
-    # Spread over the left node's side, arrows don't hide each other.
-    share = (left.children.index(right) + 1) / (len(left.children) + 1) if is_branch else 0.5
-    aside = 0 if is_branch else -22 if left.y < right.y else 22
-    near, far = (left.x + Node.width, left.y + Node.height * share), (right.x, right.middle + aside)
-    bend = near[0] + _COLUMN_GAP * 0.3
-    points = [near, (bend, near[1]), (bend - 14, far[1]), far]
-    curve = tuple(round(n, 1) for point in points[:: 1 if left is source else -1] for n in point)
-    above = far[1] <= near[1]
-    return curve, (far[0] - 10, far[1] + (-7 if above else 16)) if is_branch else None
+    near, far = (left.x + Node.width, left.middle + 24), (right.x, right.middle + 22)
+    turn, label_at = near[0] + _COLUMN_GAP - 14.0, None
+    if right in left.children:
+        # Each leaves at its own height and turns at its own place, so that none hides another.
+        place, count = left.children.index(right), len(left.children)
+        near = (near[0], left.y + Node.height * (place + 1) / (count + 1))
+        far = (right.x, right.middle)
+        inwards = place if far[1] < near[1] else count - 1 - place
+        turn, label_at = near[0] + 16 + 3.5 * inwards, (far[0] - 8, far[1] - 6)
+    return (near, turn, far, label_at) if left is source else (far, turn, near, label_at)
+
+
+def _elbow(start: _Point, turn: float, end: _Point) -> str:
+    """A path that goes sideways to `turn`, up or down, and sideways again, with round corners."""
+    radius = min(abs(end[1] - start[1]) / 2, 8)
+    down = copysign(radius, end[1] - start[1])
+    before, after = (turn + copysign(radius, x - turn) for x in (start[0], end[0]))
+    return (
+        f"M{start[0]:g} {start[1]:g}H{before:g}Q{turn:g} {start[1]:g} {turn:g} {start[1] + down:g}"
+        f"V{end[1] - down:g}Q{turn:g} {end[1]:g} {after:g} {end[1]:g}H{end[0]:g}"
+    )

@@ -1,6 +1,7 @@
 """Chooses a text file's preview: a table, rendered Markdown, or source."""
 
 import posixpath
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import PurePosixPath
 from markupsafe import Markup, escape
 
 from labsite.markup.destinations import path_destinations, path_readings
+from labsite.markup.escaping import code_block
 from labsite.markup.parser import MAX_BODY_LENGTH
 from labsite.model.paths import normalise_path
 from labsite.privacy.publication import Attachment, Prose, PublishedFile
@@ -19,6 +21,7 @@ from labsite.render.previews.tables import SEPARATORS, TablePreview, read_table
 
 _SEPARATORS_BY_SUFFIX = {".csv": SEPARATORS, ".tsv": SEPARATORS, ".psv": ("|",)}
 _SEPARATORS_BY_SUFFIX |= {".tab": ("\t",), ".txt": ("\t",)}
+_FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?)\n---\n", re.DOTALL)
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
@@ -45,6 +48,7 @@ def preview(file: PublishedFile, published: Mapping[str, Attachment]) -> Preview
     text = _whole_lines(start.text, MAX_BODY_LENGTH if is_markdown else MAX_CODE_LENGTH)
     is_whole = start.is_whole and text == start.text
     if is_markdown:
+        text = _FRONT_MATTER.sub(lambda found: code_block(found[1], "yaml") + "\n", text)
         prose = Prose(text, {d: _linked(d, file, published) for d in path_destinations(text)})
         return Preview(is_whole, start.guessed_encoding, markdown=prose)
     source = escape(text.rstrip("\n"))

@@ -17,6 +17,7 @@ _MAX_PREAMBLE = 50
 _SAMPLE_ROWS = 200
 # Earlier ones win a tie: a comma is also a decimal mark, and the others are little else.
 SEPARATORS = ("\t", ";", "|", ",")
+_ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,;\t|\n]+(?:\n-?[0-9]+(?:,[0-9]+)?)+")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -29,24 +30,25 @@ class TablePreview:
 
 
 def read_table(text: str, separators: tuple[str, ...], *, is_whole: bool) -> TablePreview | None:
-    """None unless the text has two columns or more."""
+    """None unless the text is clearly a table of two columns or more."""
     if hint := _EXCEL_HINT.match(text):
         text, separators = text[hint.end() :], (hint[1],)
-    try:
-        fits = {separator: _fit(text, separator) for separator in separators}
-        separator = max(fits, key=lambda candidate: fits[candidate][0])
-        rows = _rows(text, separator, None)
-    except (csv.Error, ValueError):
-        return None
-    share, width = fits[separator]
-    if share < 0.5:
-        return None
     if not is_whole:
-        rows = rows[:-1] or rows  # The last may be cut.
+        text = text.rpartition("\n")[0] or text  # The last line may be cut.
+    fits = {separator: _fit(text, separator) for separator in separators}
+    separator = max(fits, key=lambda candidate: fits[candidate][0])
+    share, width = fits[separator]
+    if share < 0.5 or _ONE_COLUMN_OF_DECIMALS.fullmatch(text[:2000].rpartition("\n")[0]):
+        return None
+    try:
+        rows = _rows(text, separator, None if is_whole else _SAMPLE_ROWS)
+    except csv.Error:
+        return None
     start = _header_row(rows, width)
     header, body = rows[start], rows[start + 1 :]
-    if len(header) == width - 1 and any(row[-1] for row in body):
-        header = ["", *header]  # R writes no heading above its row names.
+    is_regular = all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body)
+    if is_regular and separator != ",":
+        header = ["", *header]  # R's write.table puts no heading above its row names.
     columns = max(map(len, [header, *body[:MAX_ROWS]]))
 
     def cells(row: list[str]) -> list[str]:
@@ -59,22 +61,32 @@ def read_table(text: str, separators: tuple[str, ...], *, is_whole: bool) -> Tab
 
 
 def _rows(text: str, separator: str, limit: int | None) -> list[list[str]]:
-    def read(quoting: bool) -> list[list[str]]:
+    """Raises at a quote that does not close properly, which would swallow the rows after it."""
+
+    def read(*, quoted: bool) -> list[list[str]]:
         rows = csv.reader(
             io.StringIO(text),
             delimiter=separator,
             skipinitialspace=True,
-            quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+            strict=True,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         )
         return list(islice((row for row in rows if any(map(str.strip, row))), limit))
 
-    # A quote that never closes would swallow every row after it. It is a prime or an inch.
-    return read(quoting=text.count('"') % 2 == 0 or separator != "\t")
+    try:
+        return read(quoted=True)
+    except csv.Error:
+        if separator != "	":
+            raise
+        return read(quoted=False)  # Between tabs, it is a prime or an inch.
 
 
 def _fit(text: str, separator: str) -> tuple[float, int]:
     """The usual number of columns, and the share of rows that have it."""
-    rows = _rows(text, separator, _SAMPLE_ROWS)
+    try:
+        rows = _rows(text, separator, _SAMPLE_ROWS)
+    except (csv.Error, ValueError):
+        return 0, 1
     rows = [row for row in rows if not row[0].startswith("#")] or rows
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
@@ -89,6 +101,7 @@ def _header_row(rows: list[list[str]], width: int) -> int:
         # A spreadsheet pads its title with empty cells.
         heads_numbers = rows[number + 1][-1].lstrip("-")[:1].isdigit()
         is_title = not any(row[1:]) and (width > 2 or not heads_numbers)
-        if not is_comment and not is_title:
+        is_setting = len(row) < width - 1  # An instrument lists these above its readings.
+        if not (is_comment or is_title or is_setting):
             return number
     return min(_MAX_PREAMBLE, len(rows) - 1)

@@ -30,7 +30,8 @@
     if (filter !== latest) return;
     const result = await projectIndex.apply(index, filter);
     const matches = matching.isActive(filter) ? result.matches : [];
-    const rows = await projectIndex.rows(index, matches.slice(0, BATCH));
+    const { shown = BATCH, scrolled } = history.state ?? {};
+    const rows = await projectIndex.rows(index, matches.slice(0, shown));
     if (filter !== latest) return;
     page.hidden = matching.isActive(filter);
     results.hidden = !page.hidden;
@@ -38,6 +39,7 @@
     [waiting, divider] = [matches, null];
     append(rows);
     filterBar.report(result);
+    if (scrolled) scrollTo(0, scrolled);
   };
 
   const showMore = async () => {
@@ -63,6 +65,11 @@
     if (!before) page.hidden = true;
     filterBar.say("Filtering…");
     showResults(filter, before && before.text !== filter.text).catch(fail);
+  });
+  // So that Back returns to the same place among the same results.
+  results.addEventListener("click", ({ target }) => {
+    const shown = results.querySelectorAll(".summary").length;
+    if (target.closest("a")) history.replaceState({ shown, scrolled: scrollY }, "");
   });
   more.addEventListener("click", () => showMore().catch(fail));
 }

@@ -18,7 +18,7 @@
       if (location.hash === citedHash) return;
       const url = new URL(location.href);
       url.searchParams.delete("digest");
-      history.replaceState(null, "", url);
+      history.replaceState(history.state, "", url);
     });
   }
 }

@@ -10,7 +10,9 @@
       .toLowerCase()
       .replaceAll("ς", "σ");
 
-  const words = (text) => [...new Set(fold(text).split(/\s+/).filter(Boolean))];
+  // A tag is shown after a #, and people put quotes around words; neither is in the text.
+  const bare = (word) => word.replace(/^[#"“]+(?=.)|(?<=.)["”]+$/g, "");
+  const words = (text) => [...new Set(fold(text).split(/\s+/).filter(Boolean).map(bare))];
 
   const read = (search) => {
     const query = new URLSearchParams(search);

@@ -8,7 +8,8 @@
     for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) {
       fold.open = true;
     }
-    if (scroll || wasHidden) target.scrollIntoView();
+    const align = () => target.scrollIntoView();
+    if (scroll || wasHidden) (window.labsite?.hold ?? ((once) => once()))(align);
     target.tabIndex = -1;
     target.focus({ preventScroll: true });
     target.classList.remove("flash");
@@ -19,7 +20,7 @@
   document.addEventListener("animationend", (event) => event.target.classList.remove("flash"));
 
   // Going back and reloading return the reader to where they were, which may not be the target.
-  addEventListener("hashchange", () => reveal({ scroll: false }));
+  addEventListener("hashchange", () => reveal({ scroll: !history.state }));
   reveal({ scroll: performance.getEntriesByType("navigation")[0]?.type === "navigate" });
 
   // A link to the place that the URL already names changes no hash.

@@ -2,19 +2,22 @@
 {
   const LENGTH = 280;
   const LEAD_IN = 60;
-  const MOST_WEIGHED = 200;
-  const MARKUP = /^(?:#{1,6} |> |```.*|[-:| ]*\|[-:| ]*$)/gm;
-  const BOLD = /(?<![A-Za-z0-9*])\*\*([^*\n]+)\*\*/g;
+  const MOST_WEIGHED = 60;
+  const MARKUP = /^(?:#{1,6} |> |```.*|[-:| ]*\|[-:| ]*$)|`/gm;
+  const EMPHASIS = /(?<![^\s(])(\*\*?)([A-Za-z0-9][^*\n]*)(?<! )\1(?![A-Za-z0-9])/g;
 
   const oneLine = (field, text) =>
-    (field === "body" ? text.replace(MARKUP, "").replace(BOLD, "$1") : text)
+    (field === "body" ? text.replace(MARKUP, "").replace(EMPHASIS, "$2") : text)
       .replace(/\s+/g, " ")
       .trim();
 
   const markedWords = (text, query, index) =>
-    index.words(text).filter((word) => labsite.search.marks(query, word));
+    index
+      .words(text)
+      .map((word) => ({ ...word, answers: labsite.search.answeredBy(query, word) }))
+      .filter(({ answers }) => answers.length > 0);
 
-  const spellings = (words) => new Set(words.map(({ parts }) => parts.join(" ")));
+  const answered = (words) => new Set(words.flatMap(({ answers }) => answers));
 
   // The first of the items that score highest.
   const best = (items, score) => {
@@ -25,7 +28,7 @@
   const stretch = (text, marks) => {
     const from = ({ start }) =>
       marks.filter((word) => start <= word.start && word.start < start + LENGTH - LEAD_IN);
-    const anchor = best(marks, (word) => spellings(from(word)).size)?.start ?? 0;
+    const anchor = best(marks, (word) => answered(from(word)).size)?.start ?? 0;
     let start = 0;
     if (anchor > LEAD_IN && text.length > LENGTH) {
       const space = text.indexOf(" ", anchor - LEAD_IN);
@@ -38,13 +41,13 @@
   };
 
   const excerpt = (texts, query, index) => {
-    const inTitle = spellings(markedWords(texts.title, query, index));
+    const inTitle = answered(markedWords(texts.title, query, index));
     const fields = Object.entries(texts)
       .filter(([field]) => field !== "title" && field !== "tags")
       .map(([field, text]) => ({ field, line: oneLine(field, text) }))
       .filter(({ line }) => line)
       .map((found) => ({ ...found, marks: markedWords(found.line, query, index) }));
-    const news = ({ marks }) => [...spellings(marks)].filter((word) => !inTitle.has(word)).length;
+    const news = ({ marks }) => [...answered(marks)].filter((word) => !inTitle.has(word)).length;
     const { field = "body", line = "", marks = [] } = best(fields, news) ?? {};
     return { field, text: stretch(line, marks.slice(0, MOST_WEIGHED)).toWellFormed() };
   };

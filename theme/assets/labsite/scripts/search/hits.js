@@ -79,7 +79,7 @@
     part("facts").append(...facts(hit, quoted.field, mark));
     part("cautions").append(...cautions.map((caution) => filled("caution", [caution])));
     part("source").append([sessionId, entryId, eventId].filter(Boolean).join(" / "));
-    part("source").title = `${part("source").textContent}\nDigest ${hit.digest}`;
+    part("digest").append(hit.digest);
     part("read").href = citedUrl(hit, "../");
     part("cite").onclick = () =>
       labsite.copy(citation(hit, project, publicRoot), "Citation copied");

@@ -31,8 +31,9 @@
   });
 
   const nextHits = async (search) => {
-    const numbers = search.matches.slice(search.shown, search.shown + BATCH);
+    const numbers = search.matches.slice(search.shown, search.shown + search.batch);
     search.shown += numbers.length;
+    search.batch = BATCH;
     return (await Promise.all(numbers.map(index.hit))).map((hit) => show(hit, search.query, index));
   };
 
@@ -52,6 +53,7 @@
     const hits = search === latest ? await nextHits(search) : [];
     if (search !== latest) return;
     list.replaceChildren(...hits);
+    if (search.scrolled) scrollTo(0, search.scrolled);
     more.hidden = search.shown === search.matches.length;
     const unlabelled = candidates.filter((number) => !outcomeOf(number)).length;
     say({
@@ -66,10 +68,11 @@
 
   const fail = (search) => () => search === latest && clear({ failed: true });
 
-  const start = () => {
+  const start = (place) => {
     clearTimeout(timer);
     const [text, isInclusive] = [q.value.trim(), superseded.checked];
     latest = { text, type: type.value, outcome: outcome.value, superseded: isInclusive, shown: 0 };
+    Object.assign(latest, { batch: BATCH }, place);
     const asked = {
       q: text,
       type: type.value,
@@ -78,7 +81,7 @@
     };
     const url = new URL(location.href);
     url.search = new URLSearchParams(Object.entries(asked).filter(([, value]) => value));
-    history.replaceState(null, "", url);
+    history.replaceState(place ?? null, "", url);
     if (!(text || type.value || outcome.value)) return clear({ welcome: true });
     if (list.children.length === 0) say({ busy: true });
     run(latest).catch(fail(latest));
@@ -100,6 +103,10 @@
     event.preventDefault();
     start();
   });
+  // So that Back returns to the same place among the same hits.
+  list.addEventListener("click", ({ target }) => {
+    if (target.closest("a")) history.replaceState({ batch: latest.shown, scrolled: scrollY }, "");
+  });
   more.addEventListener("click", () => latest.matches && showMore(latest).catch(fail(latest)));
 
   const asked = new URLSearchParams(location.search);
@@ -110,5 +117,5 @@
   }
   superseded.checked = asked.get("superseded") !== "0";
   q.focus({ preventScroll: true });
-  start();
+  start(history.state);
 }

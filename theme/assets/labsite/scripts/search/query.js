@@ -47,11 +47,11 @@
     return { words: wanted, phrases: phrases.filter((phrase) => phrase.length > 0) };
   };
 
-  const marks = (query, word) => {
+  const answeredBy = (query, word) => {
     const terms = termsOf(word);
     const isSpelt = (spelling) => spelling.every((term) => terms.includes(term));
-    return query.words.some(({ spellings }) => spellings.some(isSpelt));
+    return query.words.filter(({ spellings }) => spellings.some(isSpelt)).map(({ text }) => text);
   };
 
-  Object.assign(labsite.search, { parse, oneOf, marks });
+  Object.assign(labsite.search, { parse, oneOf, answeredBy });
 }
