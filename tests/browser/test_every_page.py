@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 from support.notebooks import PROJECT, entry
 from support.outputs import record
 from support.pages import FIRST
@@ -90,3 +91,13 @@ def test_colours_follow_the_system(visit, scripts):
         return int(colour.removeprefix("rgb(").split(",")[0])
 
     assert shade("dark") < 60 < 200 < shade("light")
+
+
+def test_the_keyboard_switches_colours_and_the_choice_is_kept(visit):
+    page = visit("index.html", color_scheme="light")
+    page.get_by_role("link", name="Search").focus()
+    for key in ("Tab", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.goto(FIRST)
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")

@@ -139,8 +139,8 @@ def test_without_the_extra_mermaid_is_labelled_source(monkeypatch):
     [
         ("# Head\n\n10<sup>-3</sup> **M** [here](http://x)", "10<sup>-3</sup> M here"),
         ("Not ~~this~~ <x>\n\n- a\n- b", "Not <s>this</s> &lt;x&gt; •  a •  b"),
-        ("Before:\n\n```\ncode\n```\n\nAfter", "Before: …"),
-        ("*" + "x " * 88 + "0.123456*", "<em>" + "x " * 88 + "…</em>"),
+        ("Before:\n\n```\ncode\n```\n\nAfter", "Before:\xa0…"),
+        ("*" + "x " * 88 + "0.123456*", "<em>" + "x " * 87 + "x</em>\xa0…"),
     ],
 )
 def test_an_excerpt_keeps_what_changes_a_meaning(body, expected):

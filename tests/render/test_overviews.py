@@ -7,9 +7,10 @@ from support.notebooks import entry
 
 from labsite.render.clock import Clock
 from labsite.render.overviews.activity import MAX_BARS, activity
-from labsite.render.overviews.graph import MAX_BRANCHES, Node, thread_graph
+from labsite.render.overviews.graph import thread_graph
 from labsite.render.overviews.lines import wrapped
 from labsite.render.overviews.paging import paged
+from labsite.render.overviews.thread_tree import MAX_BRANCHES, Node
 
 LINKS = st.lists(
     st.fixed_dictionaries(

@@ -1,16 +1,12 @@
-"""Lays out a hypothesis's thread: itself, what is linked to it, and what is linked to that."""
+"""Places a thread's nodes, and routes the links between them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import copysign
-from typing import ClassVar
 
 from labsite.model.records import RecordKey, Relation
 from labsite.privacy.publication import Card, PublishedLink
-
-MAX_NODES = 18
-MAX_BRANCHES = 10
+from labsite.render.overviews.thread_tree import Node, thread_tree
 
 _COLUMN_GAP, _ROW_GAP, _MARGIN = 118, 12, 3
 _BULGE = 24  # How far a link between two nodes of one column swings out.
@@ -20,25 +16,6 @@ _STRENGTH = list(Relation)
 
 _Point = tuple[float, float]
 _Route = tuple[_Point, float, _Point, _Point | None]  # Start, turn, end, and a place for a label.
-
-
-@dataclass(eq=False, slots=True)
-class Node:
-    width: ClassVar[int] = 268
-    height: ClassVar[int] = 68
-
-    card: Card | None  # None for an entry that is not published.
-    column: int
-    y: float = 0
-    children: "list[Node]" = field(default_factory=list)
-
-    @property
-    def x(self) -> int:
-        return _MARGIN + self.column * (self.width + _COLUMN_GAP)
-
-    @property
-    def middle(self) -> float:
-        return self.y + self.height / 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +39,7 @@ class Graph:
     nodes: list[Node]
     edges: list[Edge]
     left_out: int
-    width: int
+    width: float
     height: float
 
     def branch_to(self, node: Node) -> Edge | None:
@@ -71,80 +48,22 @@ class Graph:
         return next((edge for edge in self.edges if {edge.source, edge.target} == joined), None)
 
 
-_Links = dict[tuple[Node, Node], list[PublishedLink]]  # By source and target.
-
-
 def thread_graph(hypothesis: Card, cards: Mapping[RecordKey, Card]) -> Graph | None:
-    root = Node(hypothesis, 0)
-    links: _Links = defaultdict(list)
-    known, left_out = _grow(root, cards, links)
+    tree = thread_tree(hypothesis, cards)
+    root = tree.root
     if not root.children:
         return None
-    for node in known.values():
-        for link in node.card.links if node.card else ():
-            if not link.incoming and link.other and link.other.key in known:
-                links[node, known[link.other.key]].append(link)
     height = _place(root, _MARGIN) - _ROW_GAP + _MARGIN
     nodes = list(_in_reading_order(root))
-    edges = [_edge(*ends, found) for ends, found in links.items()]
+    edges = [_edge(*ends, found) for ends, found in tree.links.items()]
     width = max(node.x for node in nodes) + Node.width + _BULGE
     width = max([width, *(round(edge.label_at[0]) for edge in edges if edge.label_at)])
-    return Graph(nodes, edges, left_out, width, height)
-
-
-def _grow(
-    root: Node, cards: Mapping[RecordKey, Card], links: _Links
-) -> tuple[dict[RecordKey, Node], int]:
-    """The tree's nodes by key, and how many did not fit. Links to stubs go into `links`."""
-    known = {root.card.key: root} if root.card else {}
-    nodes, left_out = [root], set()
-    for parent in nodes:
-        links_out = _followed(parent)
-        foremost = set(map(id, _by_weight(links_out)[:MAX_BRANCHES]))
-        for link in links_out:
-            if link.other and link.other.key in known:
-                continue
-            if len(nodes) == MAX_NODES or id(link) not in foremost:
-                left_out.add(link.other.key if link.other else id(link))
-                continue
-            child = Node(cards[link.other.key] if link.other else None, parent.column + 1)
-            if child.card:
-                known[child.card.key] = child
-            else:
-                links[(child, parent) if link.incoming else (parent, child)].append(link)
-            parent.children.append(child)
-            nodes.append(child)
-    return known, len(left_out - known.keys())
-
-
-def _followed(node: Node) -> list[PublishedLink]:
-    """Evidence comes first. Another hypothesis is shown, but its own thread is not pulled in."""
-    if node.card is None or node.column > 1:
-        return []
-    links = [link for link in node.card.links if link.unresolved_id is None]
-    if node.column == 1:
-        follows_incoming = node.card.verdict is None
-        links = [
-            link
-            for link in links
-            if link.relation is Relation.AMENDS or (link.incoming and follows_incoming)
-        ]
-    return sorted(links, key=lambda link: link.relation is Relation.CONTEXT)
-
-
-def _by_weight(links: list[PublishedLink]) -> list[PublishedLink]:
-    """The latest of each kind in turn, so that no side of a long dispute goes unseen."""
-    seen: Counter[tuple[Relation, bool]] = Counter()
-    ranked = []
-    for link in reversed(links):
-        seen[link.relation, link.active] += 1
-        is_aside = link.relation is Relation.CONTEXT or not link.active
-        ranked.append((is_aside, seen[link.relation, link.active], link))
-    return [link for *_, link in sorted(ranked, key=lambda item: item[:2])]
+    return Graph(nodes, edges, tree.left_out, width, height)
 
 
 def _place(node: Node, top: float) -> float:
     """Put the node midway along its children. Gives the top of the next free row."""
+    node.x = _MARGIN + node.column * (Node.width + _COLUMN_GAP)
     if not node.children:
         node.y = top
         return top + Node.height + _ROW_GAP
