@@ -37,7 +37,9 @@ def main(folder: Path) -> None:
                 "two words": [" ".join(chance.sample(words[:5000], 2)) for _ in range(20)],
                 "the two commonest": [" ".join(words[:2])],
                 "two words, one mistyped": [f"{w[:3]}q{w[3:]} {words[9]}" for w in words[100:110]],
-                "a phrase of two": [f'"{a} {b}"' for a in words[:3] for b in words[3:6]],
+                "a phrase of very common words": [
+                    f'"{a} {b}"' for a in words[:3] for b in words[3:6]
+                ],
                 "eight words": [" ".join(chance.sample(words[:5000], 8)) for _ in range(10)],
             }
             print(built.name)
@@ -46,7 +48,7 @@ def main(folder: Path) -> None:
                     *(first_search(browser, built, q) for q in queries), strict=True
                 )
                 usual, most = median(sizes) / 1000, max(sizes) / 1000
-                print(f"  {kind:26} {usual:5.0f} kB (at most {most:.0f}), {median(seconds):.2f} s")
+                print(f"  {kind:30} {usual:5.0f} kB (at most {most:.0f}), {median(seconds):.2f} s")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from labsite.model.text import counted, one_line
 from labsite.pipeline.reading import Reading
 from labsite.render import wording
 from labsite.render.clock import Clock
+from labsite.render.layouts.generic import label
 from labsite.search import cautions
 from labsite.search.analysis import prepared
 from labsite.search.excerpts import excerpt, marked_words
@@ -31,7 +32,7 @@ def search_lines(found: Recall, presentation: Presentation) -> Iterator[list[tup
         yield [(f"{rank:>2}. {one_line(hit['title'])}", False)]
         yield [(_INDENT + _facts(record, presentation), False)]
         field = excerpt(record.texts, found.query).field
-        quoted = hit["excerpt"] if field == "body" else f"[{field}] {hit['excerpt']}"
+        quoted = hit["excerpt"] if field == "body" else f"{label(field)}: {hit['excerpt']}"
         yield from (_highlighted(line, found.query) for line in _wrapped(quoted))
         yield from ([(line, False)] for line in (*_details(hit, _MOST_LISTED), ""))
     total = counted(found.reply["totalMatches"], "match", "matches")
@@ -89,11 +90,11 @@ def _details(hit: JsonObject, most: int | None) -> Iterator[str]:
             for other in hit["related"]
         ],
     }
-    for label, items in lists.items():
+    for name, items in lists.items():
         for item in items[:most]:
-            yield from _wrapped(f"{label}: {item}", hang=True)
+            yield from _wrapped(f"{name}: {item}", hang=True)
         if most and len(items) > most:
-            yield f"{_INDENT}{label}: {len(items) - most} more; `labsite read` lists them"
+            yield f"{_INDENT}{name}: {len(items) - most} more; `labsite read` lists them"
     for caution in hit["qualifiers"]:
         yield from _wrapped(f"Caution: {caution}", hang=True)
     yield f"{_INDENT}Source: {_ids(hit['source'])}"

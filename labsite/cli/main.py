@@ -1,9 +1,11 @@
 """Runs a command, and turns every way it can end into a message and an exit status."""
 
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 
 from labsite.cli import commands
 from labsite.cli.arguments import make_parser
@@ -17,9 +19,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     console = Console()
     parser = make_parser()
     arguments, extra = parser.parse_known_args(argv)
-    # argparse can't take a query that follows a flag, as in `search . --json why`.
-    if arguments.command == "search" and not any(word.startswith("-") for word in extra):
-        arguments.query += extra
+    # argparse can't take a query that follows a flag, as in `search . --json why`, or -80C.
+    flags = takewhile("--".__ne__, extra)
+    if arguments.command == "search" and not any(re.match("--?[A-Za-z]", word) for word in flags):
+        arguments.query += [word for word in extra if word != "--"]
     elif extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     try:

@@ -31,20 +31,31 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTERS = rf"[^\W_{_CJK}]+"
 _WORD = re.compile(
     rf"(?P<cjk>[{_CJK}]+)|(?P<word>{_LETTERS}(?:[-‐‑_.]{_LETTERS}|(?<=[0-9]),[0-9]{{3}}(?![0-9]))*)"
-    r"(?:['’]s(?![a-z]))?"
+    r"(?:['’]s(?![a-z])|(?P<sign>[-+#]{1,2})(?![A-Za-z0-9]))?"
 )
 _SEPARATOR = re.compile(r"[-‐_.]")
-# Between digits a separator means something: 1.5 is not 15.
-_IDLE_SEPARATOR = re.compile(r"(?<![0-9])[-‐_.]|[-‐_.](?![0-9])")
+_BETWEEN_DIGITS = re.compile(r"(?<=[0-9]) (?=[0-9])")
 _JOINT = re.compile(
-    r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Za-z]{2})(?=[0-9]+$)|(?=[α-ωΑ-Ω])|(?<=[α-ωΑ-Ω])"
+    r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
+    r"|(?<=[0-9])(?![0-9])|(?<![0-9])(?=[0-9])|(?=[α-ωΑ-Ω])|(?<=[α-ωΑ-Ω])"
 )
+_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s$")
+_MICRO = re.compile(r"(?<![A-Za-z])μ(?=[A-Za-z]{1,3}$)")
 _GREEK_PROSE = re.compile("[α-ωΑ-Ω]{3}")
 _GREEK_LETTER = re.compile("[α-ω]")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_MARKS = re.compile("[\u0300-\u036f,]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+# Letters that Unicode does not take apart.
+_PLAIN = str.maketrans({"ς": "σ", "ß": "ss", "ł": "l", "ø": "o", "œ": "oe", "æ": "ae", "đ": "d"})
 _MID_SENTENCE = re.compile(r"[a-z,] ")
+_NAME_AND_NUMBER = re.compile(r"[a-z]+ [0-9.]+|[0-9.]+ [a-z]{1,4}")
 _MAX_TERM_LENGTH = 100
+_MOST_PARTS = 12  # Past this it is a hash, whose parts mean nothing.
+_LONGEST_RUN = 4
+_DIGITS = frozenset("0123456789")
 _STEMMER = EnglishStemmer()
+
+_Terms = tuple[str, ...]
 
 
 class Word(NamedTuple):
@@ -52,62 +63,95 @@ class Word(NamedTuple):
     end: int
     parts: tuple[str, ...]  # All of them, for phrases.
     kept: tuple[str, ...]  # The parts that are not stop words.
-    wholes: tuple[str, ...]  # What several parts spell together: IL-6 is also il6.
+    spellings: tuple[str, ...]  # Of the whole: NF-κB is nfkappab and nfkb.
+    extras: tuple[str, ...]  # Those, and what runs of its parts spell: IL-17A has il17.
 
     @property
     def terms(self) -> tuple[str, ...]:
-        return self.kept + self.wholes
+        return self.kept + self.extras
 
 
 def prepared(text: str) -> str:
-    return unicodedata.normalize("NFC", displayable(text))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", displayable(text)))
 
 
-def words(text: str) -> Iterator[Word]:
+def words(text: str) -> list[Word]:
     """The words of a text that is `prepared`."""
+    found: list[Word] = []
     for match in _WORD.finditer(text):
-        start, word = match.start(), match["word"]
-        if word is None:
-            # These scripts have no spaces, so characters and their pairs stand in for words.
-            run = match["cjk"]
-            for offset, character in enumerate(run):
-                pair = (run[offset : offset + 2],) if offset + 1 < len(run) else ()
-                yield Word(start + offset, start + offset + 1, (character,), (character,), pair)
-        else:
-            # A capital in mid-sentence makes a name: the mouse gene Was, or cohort A.
-            is_name = (
-                "A" <= word[0] <= "Z"
-                and bool(_MID_SENTENCE.match(text, start - 2, start))
-                and word != "I"
-            )
-            yield Word(start, start + len(word), *_analysed(word, is_name))
+        start, written = match.start(), match["word"]
+        if written is None:
+            found += _characters(match["cjk"], start)
+            continue
+        # A capital in mid-sentence makes a name: the mouse gene Was, or cohort A.
+        is_name = "A" <= written[0] <= "Z" and bool(_MID_SENTENCE.match(text, start - 2, start))
+        word = Word(start, start + len(written), *_analysed(written, is_name and written != "I"))
+        if match["sign"]:  # CD8+ is not CD8-, nor C++ C.
+            word = word._replace(extras=(*word.extras, word.spellings[0] + match["sign"]))
+        if found and (written[0] in _DIGITS or text[start - 2 : start - 1] in _DIGITS):
+            found[-1] = _joined(found[-1], word, text)
+        found.append(word)
+    return found
+
+
+def _characters(run: str, start: int) -> Iterator[Word]:
+    """These scripts have no spaces, so characters and their pairs stand in for words."""
+    for offset, character in enumerate(run):
+        alone, pair = (character,), (run[offset : offset + 2],) if offset + 1 < len(run) else ()
+        yield Word(start + offset, start + offset + 1, alone, alone, alone, pair)
+
+
+def _joined(first: Word, second: Word, text: str) -> Word:
+    """IL 6 is also il6, and 10 µM 10um."""
+    both = first.spellings[0] + text[first.end : second.start] + second.spellings[0]
+    if first.kept and second.kept and _NAME_AND_NUMBER.fullmatch(both):
+        return first._replace(extras=(*first.extras, both.replace(" ", "")))
+    return first
 
 
 @lru_cache(maxsize=1 << 18)
-def _analysed(word: str, is_name: bool) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
-    folded = _ACCENT.sub("", unicodedata.normalize("NFKD", word)).replace(",", "")
-    pieces = _SEPARATOR.split(folded)
+def _analysed(word: str, is_name: bool) -> tuple[_Terms, _Terms, _Terms, _Terms]:
+    folded = _MICRO.sub("u", _MARKS.sub("", unicodedata.normalize("NFKD", word)))
+    chunks = _SEPARATOR.split(folded)
+    pieces = [_ACRONYM_PLURAL.sub("", piece) for piece in chunks]
     if _GREEK_PROSE.search(folded):
         plain = tuple(map(_lower, pieces))
-        return plain, plain, ()
-    written = [part for piece in pieces for part in _JOINT.split(piece) if part]
-    parts = tuple(stem(_spelt(part)) for part in written)
-    kept = tuple(stem(_spelt(part)) for part in written if is_name or not _is_stop_word(part))
-    if len(written) < 2:
-        return parts, kept, ()
-    # FindMarkers is also findmarkers, and NF-κB also nfkappab and nfkb.
-    whole = _IDLE_SEPARATOR.sub("", folded)
-    forms = [*(_spelt(piece) for piece in pieces if piece not in written), _spelt(whole)]
-    forms.append(_GREEK_LETTER.sub(lambda letter: GREEK_NAMES[letter[0]][0], _lower(whole)))
-    return parts, kept, tuple(t for t in dict.fromkeys(map(stem, forms)) if t not in parts)
+        return plain, plain, ("".join(plain),), ()
+    split = [list(filter(None, _JOINT.split(piece))) or [piece] for piece in pieces]
+    if sum(map(len, split)) > _MOST_PARTS:
+        split = [[piece] for piece in pieces]
+    written = [part for piece in split for part in piece]
+    count = len(written)
+
+    def run(first: int, end: int) -> list[str]:
+        # Two numbers keep a mark between them, whichever it was: 1.5 is not 15.
+        return _forms(_BETWEEN_DIGITS.sub(".", " ".join(written[first:end])).replace(" ", ""))
+
+    parts = tuple(_forms(part)[0] for part in written)
+    kept = tuple(p for p, w in zip(parts, written, strict=True) if is_name or not _is_stop_word(w))
+    spellings = run(0, count) if count > 1 else [parts[0]]
+    if count == 1 and word.lower() in STOP_WORDS:
+        # Starting a sentence, Was may yet be the gene. Where it surely is, it counts twice.
+        return parts, kept, parts, parts if kept or word[0].isupper() else ()
+    extras = [*spellings, *(_forms(piece)[0] for piece in chunks)]
+    for first in range(count):
+        for end in range(first + 2, min(first + _LONGEST_RUN, count) + 1):
+            extras += run(first, end)
+    others = tuple(term for term in dict.fromkeys(extras) if term and term not in parts)
+    return parts, kept, tuple(dict.fromkeys(spellings)), others
 
 
 def _lower(word: str) -> str:
-    return word.lower().replace("ς", "σ").replace("ß", "ss")[:_MAX_TERM_LENGTH]
+    return word.lower().translate(_PLAIN)[:_MAX_TERM_LENGTH]
 
 
-def _spelt(word: str) -> str:
-    return _GREEK_LETTER.sub(lambda letter: GREEK_NAMES[letter[0]], _lower(word))
+def _forms(word: str) -> list[str]:
+    """With any Greek letter as its name, and then as its initial."""
+    lowered = _lower(word)
+    named = _GREEK_LETTER.sub(lambda letter: GREEK_NAMES[letter[0]], lowered)
+    if named == lowered:
+        return [stem(named)]
+    return [stem(named), stem(_GREEK_LETTER.sub(lambda letter: GREEK_NAMES[letter[0]][0], lowered))]
 
 
 def _is_stop_word(word: str) -> bool:

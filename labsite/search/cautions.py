@@ -57,5 +57,5 @@ def unlabelled(number: int) -> str:
     return f"{records} no outcome label, so the outcome filter can't tell what they found."
 
 
-def respelt(word: str) -> str:
-    return f"No record has “{word}”, so near spellings were searched."
+def respelt(word: str, instead: str) -> str:
+    return f"No record has “{word}”, so near spellings such as “{instead}” were searched."

@@ -12,7 +12,9 @@ _LEAD_IN = 60
 _MOST_MATCHES_WEIGHED = 60
 # Markdown that is only noise in one line of text.
 _MARKUP = re.compile(r"^(?:#{1,6} |> |```.*|[-:| ]*\|[-:| ]*$)|`", re.MULTILINE)
-_EMPHASIS = re.compile(r"(?<![^\s(])(\*\*?)([A-Za-z0-9][^*\n]*)(?<! )\1(?![A-Za-z0-9])")
+_BULLET = re.compile(r"^ *[-*] ", re.MULTILINE)
+_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\(([^()\s]*)\)")
+_EMPHASIS = re.compile(r"(?<![^ (])(\*\*|\*)([^ *.](?:(?!\1).){0,400})(?<! )\1(?![A-Za-z0-9])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,5 +62,6 @@ def _answered(found: list[Word], query: Query) -> set[str]:
 def _one_line(field: str, text: str) -> str:
     text = prepared(text)
     if field == "body":
-        text = _EMPHASIS.sub(r"\2", _MARKUP.sub("", text))
+        text = _LINK.sub(r"\1 (\2)", _BULLET.sub("• ", _MARKUP.sub("", text)))
+        text = _EMPHASIS.sub(r"\2", " ".join(text.split()))
     return " ".join(text.split())

@@ -26,6 +26,7 @@ TUNING = {
     "feedbackCharacters": 2000,
     "completions": 3,
     "shortestTypo": 5,
+    "correctionWeight": 0.5,  # It may have been right, and only not in the notebook.
     "mostRespelt": 6,
 }
 PLAIN_TERM = re.compile("[a-z]{3,}")
@@ -46,22 +47,27 @@ class Index(Protocol):
 class Ranking:
     numbers: list[int]  # Best first.
     query: Query  # With near spellings in place of words that no record has.
-    respelt: list[str]  # Those words.
+    respelt: list[tuple[str, str]]  # Each of those, and what the best hit has instead.
 
 
 def rank(text: str, index: Index) -> Ranking:
     query, respelt = _respelt(parse(text), index)
-    matches: set[int] = set()
-    for spelling in (spelling for word in query.words for spelling in word.spellings):
-        matches |= _having_all(spelling, index)
+    matches = {n for word in query.words for term in word.sufficient for n in index.postings(term)}
+    if query.phrases and not query.words:  # A phrase of stop words could be anywhere.
+        matches = set(range(len(index.lengths)))
     for phrase in query.phrases:
         matches = _with_phrase(matches, phrase, index)
-    weights = {term: 1.0 for word in query.words for term in word.terms if index.postings(term)}
+    weights = {
+        term: word.weight for word in query.words for term in word.terms if index.postings(term)
+    }
     scores = dict.fromkeys(matches, 0.0)
     _add_scores(scores, weights, index)
     if len(query.words) >= TUNING["questionWords"] and len(scores) > 2 * TUNING["feedbackRecords"]:
         _add_scores(scores, _feedback(scores, len(weights), index), index)
-    return Ranking(_best_first(scores), query, respelt)
+    numbers = _best_first(scores)
+    return Ranking(
+        numbers, query, [(word.text, _as_written(word, numbers, index)) for word in respelt]
+    )
 
 
 def _having_all(terms: Sequence[str], index: Index) -> set[int]:
@@ -120,29 +126,42 @@ def _highest(terms: Collection[str], value: Callable[[str], int], most: float) -
     return sorted(terms, key=lambda term: (-value(term), term))[: int(most)]
 
 
-def _respelt(query: Query, index: Index) -> tuple[Query, list[str]]:
+def _respelt(query: Query, index: Index) -> tuple[Query, list[Wanted]]:
     found, respelt, tries = list(query.words), [], 0
     for number, word in enumerate(query.words):
         if word.may_be_mistyped and not index.postings(word.terms[0]):
             tries += 1
             is_last = number == len(found) - 1
-            if tries <= TUNING["mostRespelt"] and (terms := _near(word, is_last, index)):
-                found[number] = Wanted(word.text, tuple(terms), tuple((term,) for term in terms))
-                respelt.append(word.text)
+            if tries > TUNING["mostRespelt"]:
+                break
+            terms, weight = _near(word.text.lower(), is_last, index)
+            if terms:
+                found[number] = Wanted(word.text, tuple(terms), tuple(terms), weight=weight)
+                respelt.append(found[number])
     return Query(found, query.phrases), respelt
 
 
-def _near(word: Wanted, is_last: bool, index: Index) -> list[str]:
+def _near(text: str, is_last: bool, index: Index) -> tuple[list[str], float]:
     """The last word may be unfinished. Any may have one letter wrong, missing, added or swapped."""
 
     def commonest(terms: Iterable[str], most: float) -> list[str]:
         known = {term for term in terms if PLAIN_TERM.fullmatch(term) and index.postings(term)}
         return _highest(known, lambda term: len(index.postings(term)), most)
 
-    text = word.text.lower()
     if is_last and (completions := commonest(index.starting_with(text), TUNING["completions"])):
-        return completions
-    return commonest(map(stem, _edits(text)), 1) if len(text) >= TUNING["shortestTypo"] else []
+        return completions, 1
+    edits = _edits(text) if len(text) >= TUNING["shortestTypo"] else ()
+    return commonest(map(stem, edits), 1), TUNING["correctionWeight"]
+
+
+def _as_written(wanted: Wanted, numbers: Iterable[int], index: Index) -> str:
+    """A stem is no word, so a reader is shown the one that it came from."""
+    for number in numbers:
+        if any(number in index.postings(term) for term in wanted.terms):
+            text = prepared("\n".join(index.texts(number).values()))
+            found = (w for w in words(text) if not set(w.terms).isdisjoint(wanted.terms))
+            return next((text[word.start : word.end] for word in found), wanted.terms[0])
+    return wanted.terms[0]
 
 
 def _edits(word: str) -> Iterable[str]:

@@ -1,5 +1,6 @@
 """What is searched: entries, the user's notes, and the events of valid plan journals."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,7 +23,8 @@ FIELD_WEIGHTS = {
     "artifacts": 1,
     "code": 1,
 }
-_EVENT_TEXT = ("revisionReason", "field", "planned", "actual", "reason")
+_CAPITAL = re.compile("(?=[A-Z])")
+_EVENT_TEXT = ("revisionReason", "field", "planned", "actual", "reason", "timing")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,7 @@ class Record:
         """Each field's weight and words."""
         for name, text in self.texts.items():
             if text:
-                yield FIELD_WEIGHTS[name], list(words(prepared(text)))
+                yield FIELD_WEIGHTS[name], words(prepared(text))
 
 
 def oldest_first(records: Iterable[Record]) -> list[Record]:
@@ -130,7 +132,11 @@ def entry_record(entry: Entry, standing: Standing) -> Record:
 
 
 def event_record(event: PlanEvent) -> Record:
-    body = _strings([event.plan, *(event.row.get(name) for name in _EVENT_TEXT)])
+    fields = {name: event.row.get(name) for name in _EVENT_TEXT} | event.plan
+    said = {
+        _CAPITAL.sub(" ", name).capitalize(): ", ".join(_strings(v)) for name, v in fields.items()
+    }
+    body = (f"{label}: {text}" for label, text in said.items() if text)
     successor = [("superseded by", event.replaced_by)] if event.replaced_by else []
     return Record(
         key=event.key,
@@ -138,7 +144,7 @@ def event_record(event: PlanEvent) -> Record:
         type="plan" if event.is_freeze else "deviation",
         timestamp=event.timestamp,
         role=USER_ROLE,
-        texts={"title": event.title, "body": " · ".join(filter(None, body))},
+        texts={"title": event.title, "body": " · ".join(body)},
         row=event.row,
         status=event.status,
         related=[*successor, ("hypothesis", RecordKey(event.key.session_id, event.key.entry_id))],

@@ -58,6 +58,13 @@ def test_the_page_ranks_and_quotes_as_the_terminal_does(visit, sandbox, build):
         assert excerpts == [hit["excerpt"] for hit in hits]
 
 
+@pytest.mark.parametrize("place", ["folder"])
+def test_a_word_too_common_for_its_shard_is_found(visit, sandbox, build):
+    sandbox.session("s", entry("a", body="zebra yak " * 6000 + "gnu"), entry("b", body="gnu yak"))
+    site = build()
+    assert found(visit(SEARCH, site), site, '"yak gnu"') == ["a"]
+
+
 def test_a_slash_leads_to_results_as_one_types_and_on_to_the_source(visit):
     page = watch_flashes(visit(FIRST))
     page.get_by_role("searchbox").press("/")
@@ -70,9 +77,19 @@ def test_a_slash_leads_to_results_as_one_types_and_on_to_the_source(visit):
     expect(first.locator("[data-hit] mark")).to_have_text(["Reject", "Harmony"])
     expect(first).to_contain_text("authorises nothing")
     expect(page.locator(".search__notes")).to_contain_text("says nothing of how sure")
+    page.keyboard.press("ArrowDown")
+    expect(first.locator("[data-hit]")).to_be_focused()
     first.get_by_role("link", name="Read source").click()
     expect_arrival(card_titled(page, "Reject Harmony"))
     expect(card_titled(page, "Reject Harmony")).to_contain_text("Unchanged since it was cited")
+
+
+def test_letters_typed_before_the_page_arrives_are_kept(visit):
+    page = visit("index.html")
+    press = "key => document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
+    page.evaluate(f"[...'/harm'].forEach({press})")
+    expect(page.get_by_role("searchbox")).to_have_value("harm")
+    expect(page.get_by_text("near spellings such as “Harmony”")).to_be_visible()
 
 
 def test_filters_apply_stay_in_the_url_and_say_what_they_miss(visit):

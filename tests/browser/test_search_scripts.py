@@ -16,6 +16,7 @@ ENDINGS = (
 PIECES = [
     *("IL", "Find", "Markers", "was", "Was", "WAS", "A", "I", "naïve", "ß", "İ", "ﬁ", "é", "²"),
     *("α", "κ", "Δ", "ς", "µ", "λόγος", "细", "胞", "한", "😀", "𝛃", "6", "000", "’s", "½", "क्"),
+    *("PBMCs", "RunPCA", "DESeq", "M", "Ł", "+", "#", "a1b2c3d4e5f6g7", "24 ", "h"),
     *("-", "‑", "_", ".", ",", "/", " ", " ", ", ", "\n"),
 ]
 
@@ -44,7 +45,8 @@ def test_the_stemmers_agree(page):
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join).map(analysis.prepared))
 def test_the_analyses_agree(page, text):
     theirs = page.evaluate(
-        "text => words(text).map(w => [text.slice(w.start, w.end), w.parts, w.kept, w.wholes])",
+        """text => words(text).map(({ start, end, parts, kept, spellings, extras }) =>
+          [text.slice(start, end), parts, kept, spellings, extras])""",
         text,
     )
     assert theirs == [

@@ -86,3 +86,9 @@ def test_search_prints_any_title_on_any_console(damaged, cli):
     assert "1 of 1 match" in done.stdout
     assert "1 row was skipped" in done.stderr
     assert "does not prove" in cli("search", damaged, "zebra").stdout
+
+
+@pytest.mark.parametrize("words", [("-80C",), ("--limit", "2", "--", "-80C", "--frozen")])
+def test_a_query_may_start_with_a_dash(sandbox, cli, words):
+    sandbox.session("s", entry("a", title="Stored at -80C"))
+    assert " 1. Stored at -80C" in cli("search", sandbox.path, *words).stdout

@@ -44,6 +44,26 @@ def test_what_a_query_finds_and_what_it_does_not(sandbox, query, expected):
     assert sorted(hits(sandbox, query)) == expected
 
 
+@pytest.mark.parametrize(
+    ("query", "right", "wrong"),
+    [
+        ("cd8+", "CD8+ cells", "CD8- cells"),
+        ("10 µM", "10uM", "50 μM"),
+        ("WAS", "WAS fell", "Was it run"),
+    ],
+)
+def test_the_exact_form_ranks_first(sandbox, query, right, wrong):
+    sandbox.session("s", entry("right", title=right), entry("wrong", at=1, title=wrong))
+    assert hits(sandbox, query)[0] == "right"
+
+
+def test_a_deviations_text_says_which_value_is_which(sandbox):
+    sandbox.session("s", entry("h", "hypothesis"))
+    sandbox.journal("s", "h", freeze(1), deviation("v1", planned="RIN < 7", timing="after-results"))
+    expected = "Field: qc · Planned: RIN < 7 · Actual: RIN < 5 · Timing: after-results"
+    assert reply_to(sandbox, "RIN")["hits"][0]["excerpt"] == expected
+
+
 def reply_to(sandbox, query, **filters):
     source = load_source(sandbox.path)
     return recall(source.notebook, source.index_folder, Request(query, **filters)).reply
@@ -86,7 +106,10 @@ def test_a_reply_says_what_it_could_not_know(sandbox):
     assert reply_to(sandbox, "title")["coverage"]["warnings"] == []
     unlabelled, no_match = reply_to(sandbox, "title", outcome="null")["coverage"]["warnings"]
     assert (unlabelled[:18], "does not prove" in no_match) == ("2 matching records", True)
-    assert "“titel”" in reply_to(sandbox, "titel")["coverage"]["warnings"][0]
+    assert (
+        "“titel”, so near spellings such as “Title”"
+        in reply_to(sandbox, "titel")["coverage"]["warnings"][0]
+    )
     log.write_text(log.read_text() + "not json\n")
     reply = reply_to(sandbox, "title", include_superseded=False)
     assert (reply["coverage"]["complete"], reply["coverage"]["skippedRecords"]) == (False, 1)

@@ -37,12 +37,13 @@ def hit_data(
         "author": presentation.author(record.role),
         "hue": groups.author_hue(record.role),
         "time": Clock(presentation.zone).day_and_time(record.timestamp),
-        "session": publication.session_titles[record.key.session_id][:200],
+        "session": f"in “{publication.session_titles[record.key.session_id][:200]}”",
         "status": record.status,
         "outcome": record.outcome,
         "badges": _badges(record),
         "cautions": list(cautions(record)),
         "files": stale[:_MOST_FILES],
+        "moreFiles": max(len(stale) - _MOST_FILES, 0),
         "related": [
             [
                 wording.relation_label(relation),

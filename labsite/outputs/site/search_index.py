@@ -57,8 +57,8 @@ def write_search_index(publication: Publication, site: Folder) -> str:
         "outcomes": [None, *OUTCOMES],
         "lengths": _packed(lengths),
         "facets": _packed(map(_facets, records)),
-        "postingFiles": _write_terms(postings, size, write),
-        "positionFiles": _write_terms(positions, size * 2, write),
+        "postingFiles": _write_terms(postings, size // 2, write),
+        "positionFiles": _write_terms(positions, size, write),
         "vocabularyFiles": _write_vocabulary(postings, write),
         "hitFiles": hit_files,
     }
@@ -86,11 +86,15 @@ def _grouped(texts: Iterable[str], size: int) -> Iterator[list[str]]:
 
 
 def _write_terms(terms: Mapping[str, Sequence[int]], size: int, write: _Write) -> list[str]:
-    packed = {term: _packed(_with_gaps(terms[term])) for term in sorted(terms)}
-    total = sum(len(term) + len(numbers) + 8 for term, numbers in packed.items())
+    """A common term has a file of its own, so that it weighs on no other's search."""
+    rows = []
+    for term in sorted(terms):
+        numbers = _packed(_with_gaps(terms[term]))
+        rows.append([term, numbers] if len(numbers) < size else [term, "", write(as_json(numbers))])
+    total = sum(len(part) + 4 for row in rows for part in row)
     shards: list[list[list[str]]] = [[] for _ in range(total // size + 1)]
-    for term, numbers in packed.items():
-        shards[_hash(term) % len(shards)].append([term, numbers])
+    for row in rows:
+        shards[_hash(row[0]) % len(shards)].append(row)
     return [write(as_json(shard)) for shard in shards]
 
 

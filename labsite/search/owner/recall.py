@@ -39,7 +39,7 @@ def recall(notebook: Notebook, index_folder: Path, request: Request) -> Recall:
         and (request.include_superseded or not record.is_replaced)
     ]
     matches = [record for record in candidates if request.outcome in (None, record.outcome)]
-    notes = list(map(cautions.respelt, ranking.respelt))
+    notes = [cautions.respelt(*change) for change in ranking.respelt]
     if request.outcome:
         notes.append(cautions.unlabelled(sum(record.outcome is None for record in candidates)))
     if not matches:

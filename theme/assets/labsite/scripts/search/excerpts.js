@@ -4,12 +4,17 @@
   const LEAD_IN = 60;
   const MOST_WEIGHED = 60;
   const MARKUP = /^(?:#{1,6} |> |```.*|[-:| ]*\|[-:| ]*$)|`/gm;
-  const EMPHASIS = /(?<![^\s(])(\*\*?)([A-Za-z0-9][^*\n]*)(?<! )\1(?![A-Za-z0-9])/g;
+  const BULLET = /^ *[-*] /gm;
+  const LINK = /!?\[([^[\]\n]*)\]\(([^()\s]*)\)/g;
+  const EMPHASIS = /(?<![^ (])(\*\*|\*)([^ *.](?:(?!\1).){0,400})(?<! )\1(?![A-Za-z0-9])/g;
 
-  const oneLine = (field, text) =>
-    (field === "body" ? text.replace(MARKUP, "").replace(EMPHASIS, "$2") : text)
-      .replace(/\s+/g, " ")
-      .trim();
+  const spaced = (text) => text.replace(/\s+/g, " ").trim();
+
+  const oneLine = (field, text) => {
+    if (field !== "body") return spaced(text);
+    const plain = text.replace(MARKUP, "").replace(BULLET, "• ").replace(LINK, "$1 ($2)");
+    return spaced(plain).replace(EMPHASIS, "$2");
+  };
 
   const markedWords = (text, query, index) =>
     index

@@ -46,11 +46,13 @@
       (field) => hit.texts[field] && field !== quotedField,
     );
     const link = (textContent, url) => element("a", { textContent, href: `../${url}` });
+    const warning = (textContent) => element("span", { className: "caution", textContent });
     return [
       ...(hit.related ?? []).map(([relation, title, url]) => [relation, [link(title, url)]]),
       ...(hit.moreRelated ? [["", [link(`${hit.moreRelated} more related`, hit.url)]]] : []),
       ...qualifying.map((field) => [FIELDS[field], mark(brief(hit.texts[field]))]),
-      ...(hit.files ?? []).map(([path, health]) => ["File", [`${path} is ${health}`]]),
+      ...(hit.files ?? []).map(([path, health]) => ["File", [warning(`${path} is ${health}`)]]),
+      ...(hit.moreFiles ? [["", [warning(`${hit.moreFiles} more changed or missing`)]]] : []),
     ].map(([label, content]) => filled("fact", [label], content));
   };
 

@@ -24,6 +24,9 @@
     say(notes);
   };
 
+  const respelling = ([word, instead]) =>
+    `No record has “${word}”, so near spellings such as “${instead}” were searched.`;
+
   const everything = () => ({
     numbers: [...index.lengths.keys()].reverse(),
     query: { words: [] },
@@ -60,7 +63,7 @@
       [search.text ? "ranked" : "listed"]:
         hits.length > 0 && counted(search.matches.length, "match", "matches"),
       none: hits.length === 0,
-      respelt: respelt.map((word) => `“${word}”`).join(" or "),
+      respelt: respelt.map(respelling).join(" "),
       unlabelled:
         search.outcome && counted(unlabelled, "matching record has", "matching records have"),
     });
@@ -103,6 +106,13 @@
     event.preventDefault();
     start();
   });
+  page.addEventListener("keydown", (event) => {
+    const stops = [q, ...list.querySelectorAll("[data-hit]")];
+    const [place, step] = [stops.indexOf(event.target), { ArrowDown: 1, ArrowUp: -1 }[event.key]];
+    if (place < 0 || !stops[place + step]) return;
+    event.preventDefault();
+    stops[place + step].focus();
+  });
   // So that Back returns to the same place among the same hits.
   list.addEventListener("click", ({ target }) => {
     if (target.closest("a")) history.replaceState({ batch: latest.shown, scrolled: scrollY }, "");
@@ -110,12 +120,12 @@
   more.addEventListener("click", () => latest.matches && showMore(latest).catch(fail(latest)));
 
   const asked = new URLSearchParams(location.search);
-  q.value = asked.get("q") ?? "";
+  q.value = asked.get("q") ?? labsite.takeTypedAhead() + q.value;
   for (const choice of [type, outcome]) {
     choice.value = asked.get(choice.name) ?? "";
     choice.selectedIndex = Math.max(choice.selectedIndex, 0);
   }
   superseded.checked = asked.get("superseded") !== "0";
-  q.focus({ preventScroll: true });
+  if (!history.state) q.focus({ preventScroll: true });
   start(history.state);
 }

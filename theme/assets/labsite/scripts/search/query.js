@@ -1,57 +1,46 @@
-// Reads a query, as labsite/search/query.py does.
+// Reads a query, as labsite/search/query.py does. The reasons are given there.
 {
-  const { termsOf } = labsite.search;
-  const PHRASE = /["“”„]([^"“”„]*)["“”„]/g;
+  const { prepared, termsOf } = labsite.search;
+  const PHRASE = /(?<![A-Za-z0-9])["“”„]([^"“”„]*)["“”„]/g;
+  const TELLING = /^(?:[a-z]{5,}|[a-z]+[0-9]{6,})$/;
   const SPELLABLE = /^(?:[A-Za-z][a-z]{1,23}|[A-Z]{7,24})$/;
 
-  const each = (terms) => terms.map((term) => [term]);
-
-  const spellingsOf = (word) => {
-    if (!word.kept.some((part) => /[0-9]/.test(part))) return each(termsOf(word));
-    if (word.parts.every((part) => /^[0-9]+$/.test(part))) {
-      return each(word.wholes.length > 0 ? word.wholes : word.kept);
-    }
-    const names = word.kept.filter((part) => /^[a-z]{5,}$/.test(part));
-    return [word.kept, ...each([...word.wholes, ...names])];
-  };
-
-  const oneOf = (text, terms) => ({ text, terms, spellings: each(terms) });
+  const sufficientFor = (word) =>
+    /[0-9]/.test(word.spellings[0])
+      ? [...word.spellings, ...termsOf(word).filter((term) => TELLING.test(term))]
+      : termsOf(word);
 
   const parse = (query, words) => {
-    const text = query.normalize("NFC");
-    let found = words(text);
-    if (!found.some((word) => termsOf(word).length > 0)) {
-      found = found.map((word) => ({ ...word, kept: word.parts }));
+    const text = prepared(query);
+    const found = words(text);
+    const phrases = [...text.matchAll(PHRASE)]
+      .map(({ index, 0: quoted }) =>
+        found.filter(({ start }) => index < start && start < index + quoted.length),
+      )
+      .filter((phrase) => phrase.length > 0);
+    let telling = found.filter(({ kept, parts }) => kept.length > 0 || parts.length > 1);
+    if (telling.length + phrases.length === 0) {
+      telling = found.map((word) => ({ ...word, kept: word.parts }));
     }
-    const phrases = [...text.matchAll(PHRASE)].map(({ index, 0: quoted }) =>
-      found.filter(({ start }) => index < start && start < index + quoted.length),
-    );
-    const wanted = [];
-    found.forEach((word, number) => {
+    const wanted = telling.map((word) => {
       const written = text.slice(word.start, word.end);
-      if (termsOf(word).length > 0) {
-        const isFree = !phrases.some((phrase) => phrase.includes(word));
-        wanted.push({
-          text: written,
-          terms: termsOf(word),
-          spellings: spellingsOf(word),
-          mayBeMistyped: isFree && SPELLABLE.test(written),
-        });
-      }
-      const before = number ? text.slice(found[number - 1].start, word.start) : "";
-      if (/^[A-Za-z]{2,4} [0-9]+$/.test(before + written)) {
-        const joined = (before.trimEnd() + written).toLowerCase();
-        wanted.push(oneOf(joined, [joined]));
-      }
+      const isQuoted = phrases.some((phrase) => phrase.includes(word));
+      return {
+        text: written,
+        terms: termsOf(word),
+        sufficient: sufficientFor(word),
+        mayBeMistyped: !isQuoted && SPELLABLE.test(written),
+        weight: 1,
+      };
     });
-    return { words: wanted, phrases: phrases.filter((phrase) => phrase.length > 0) };
+    return { words: wanted, phrases };
   };
 
   const answeredBy = (query, word) => {
     const terms = termsOf(word);
-    const isSpelt = (spelling) => spelling.every((term) => terms.includes(term));
-    return query.words.filter(({ spellings }) => spellings.some(isSpelt)).map(({ text }) => text);
+    const isAnswered = ({ sufficient }) => sufficient.some((term) => terms.includes(term));
+    return query.words.filter(isAnswered).map(({ text }) => text);
   };
 
-  Object.assign(labsite.search, { parse, oneOf, answeredBy });
+  Object.assign(labsite.search, { parse, answeredBy });
 }

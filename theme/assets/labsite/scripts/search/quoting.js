@@ -41,10 +41,11 @@
       standing: hit.badges?.map(([, words]) => words),
       cautions: hit.cautions,
       artifactWarnings: hit.files?.map(([path, status]) => ({ path, status })),
+      artifactWarningsLeftOut: hit.moreFiles,
       related: hit.related?.map(([relation, title]) => ({ relation, title })),
       relatedLeftOut: hit.moreRelated,
       ...hit.texts,
-      truncated: Boolean(hit.isCut),
+      truncated: Boolean(hit.isCut || hit.moreFiles || hit.moreRelated),
     };
     for (let length = MOST_BYTES; ; length = Math.floor(length * 0.9)) {
       const text = cutTo(length, record);

@@ -1,6 +1,6 @@
 // Scores records, as labsite/search/ranking.py does. The reasons are given there.
 {
-  const { parse, oneOf, stem } = labsite.search;
+  const { parse, stem, termsOf } = labsite.search;
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
   const steady = (score) => Math.floor(score * 1e9 + 0.5);
 
@@ -89,19 +89,26 @@
       return [tail.slice(1), swapped, ...lettered].map((rest) => head + rest);
     }).flat();
 
-  const near = async (word, isLast, index) => {
-    const text = word.text.toLowerCase();
+  const near = async (text, isLast, index) => {
     const first = await index.vocabulary(text[0]);
     const completions = isLast ? [...first].filter(([term]) => term.startsWith(text)) : [];
-    if (completions.length > 0) return highest(completions, index.tuning.completions);
-    if (text.length < index.tuning.shortestTypo) return [];
+    if (completions.length > 0) return [highest(completions, index.tuning.completions), 1];
+    if (text.length < index.tuning.shortestTypo) return [[], 1];
     const second = await index.vocabulary(text[1]);
     const counted = edits(text).map((edit) => {
       const term = stem(edit);
       return [term, first.get(term) ?? second.get(term)];
     });
     const known = counted.filter(([, count]) => count);
-    return highest(known, 1);
+    return [highest(known, 1), index.tuning.correctionWeight];
+  };
+
+  const asWritten = async ({ terms }, numbers, index) => {
+    const postings = await Promise.all(terms.map(index.postings));
+    const best = numbers.find((number) => postings.some((having) => having.has(number)));
+    const text = best === undefined ? "" : Object.values((await index.hit(best)).texts).join("\n");
+    const word = index.words(text).find((found) => termsOf(found).some((t) => terms.includes(t)));
+    return word ? text.slice(word.start, word.end) : terms[0];
   };
 
   const respell = async (query, index) => {
@@ -111,10 +118,11 @@
     for (const [number, word] of query.words.entries()) {
       if (!word.mayBeMistyped || (await index.postings(word.terms[0])).size > 0) continue;
       if (++tries > index.tuning.mostRespelt) break;
-      const terms = await near(word, number === query.words.length - 1, index);
+      const isLast = number === query.words.length - 1;
+      const [terms, weight] = await near(word.text.toLowerCase(), isLast, index);
       if (terms.length === 0) continue;
-      query.words[number] = oneOf(word.text, terms);
-      respelt.push(word.text);
+      query.words[number] = { text: word.text, terms, sufficient: terms, weight };
+      respelt.push(query.words[number]);
     }
     return respelt;
   };
@@ -122,12 +130,15 @@
   const rank = async (text, index) => {
     const query = parse(text, index.words);
     const respelt = await respell(query, index);
-    const spellings = query.words.flatMap((word) => word.spellings);
-    let matches = new Set((await Promise.all(spellings.map((s) => havingAll(s, index)))).flat());
+    const sufficient = query.words.flatMap((word) => word.sufficient);
+    let matches = new Set((await Promise.all(sufficient.map((t) => havingAll([t], index)))).flat());
+    if (query.phrases.length > 0 && query.words.length === 0)
+      matches = new Set(index.lengths.keys());
     for (const phrase of query.phrases) matches = new Set(await withPhrase(matches, phrase, index));
     const weights = new Map();
-    for (const term of query.words.flatMap(({ terms }) => terms)) {
-      if ((await index.postings(term)).size > 0) weights.set(term, 1);
+    for (const { terms, weight } of query.words) {
+      for (const term of terms)
+        if ((await index.postings(term)).size > 0) weights.set(term, weight);
     }
     const scores = new Map([...matches].map((number) => [number, 0]));
     await addScores(scores, weights, index);
@@ -135,7 +146,9 @@
     if (query.words.length >= questionWords && scores.size > 2 * feedbackRecords) {
       await addScores(scores, await feedback(scores, weights.size, index), index);
     }
-    return { numbers: bestFirst(scores), query, respelt };
+    const numbers = bestFirst(scores);
+    const shown = respelt.map(async (word) => [word.text, await asWritten(word, numbers, index)]);
+    return { numbers, query, respelt: await Promise.all(shown) };
   };
 
   labsite.search.rank = rank;

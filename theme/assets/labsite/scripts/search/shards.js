@@ -25,7 +25,8 @@
   // Calls `visit` with each record number of a term, and its count or position.
   const eachPair = async (files, term, visit) => {
     const shard = await load(files[hash(term) % files.length]);
-    const numbers = unpacked(shard.find(([other]) => other === term)?.[1] ?? "");
+    const [, packed = "", ownFile] = shard.find(([other]) => other === term) ?? [];
+    const numbers = unpacked(ownFile ? await load(ownFile) : packed);
     for (let place = 0, number = 0; place < numbers.length; place += 2) {
       number += numbers[place];
       visit(number, numbers[place + 1]);
