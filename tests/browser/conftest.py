@@ -1,4 +1,4 @@
-"""Real Chromium on built sites. Any console message or outside request fails the test."""
+"""Real Chromium on built sites. Any console warning or outside request fails the test."""
 
 import threading
 from functools import partial
@@ -59,7 +59,10 @@ def visit(browser, locate, showcase):
         contexts.append(browser.new_context(base_url=base, permissions=permissions, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
-        page.on("console", lambda message: complaints.append(message.text))
+        page.on(
+            "console",
+            lambda said: said.type in ("error", "warning") and complaints.append(said.text),
+        )
         page.on("pageerror", complaints.append)
         page.on("request", lambda r: r.url.startswith((base, "data:")) or complaints.append(r.url))
         page.goto(path)

@@ -17,7 +17,7 @@ from labsite.version import VERSION
 
 Sessions = Mapping[str, Sequence[Record]]
 
-_ANALYSIS = "2"  # Raise it when the same record would give other terms.
+_ANALYSIS = "3"  # Raise it when the same record would give other terms.
 _Result = TypeVar("_Result")
 
 
@@ -91,7 +91,8 @@ def _in_cache(
 
 
 def _schema() -> Any:
-    text = fields.FieldType(formats.Frequency(), SpaceSeparatedTokenizer())
+    # Were it not scorable, Whoosh would look for a file of lengths once for every posting.
+    text = fields.FieldType(formats.Frequency(), SpaceSeparatedTokenizer(), scorable=True)
     stored = dict.fromkeys(("session", "position", "length"), fields.STORED)
     return fields.Schema(version=fields.ID(stored=True), text=text, **stored)
 
