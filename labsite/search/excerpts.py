@@ -36,9 +36,9 @@ def excerpt(texts: Mapping[str, str], query: Query) -> Excerpt:
     # The title is shown anyway, so the excerpt is from where the other words are.
     in_title = _answered(found["title"], query)
     field = max(
-        others, key=lambda name: len(_answered(found[name], query) - in_title), default="body"
+        others, key=lambda name: len(_answered(found[name], query) - in_title), default="title"
     )
-    text, marks = lines.get(field, ""), found.get(field, [])[:_MOST_MATCHES_WEIGHED]
+    text, marks = lines[field], found[field][:_MOST_MATCHES_WEIGHED]
 
     def variety_from(first: Word) -> int:
         end = first.start + EXCERPT_LENGTH - _LEAD_IN

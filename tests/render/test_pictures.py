@@ -59,6 +59,11 @@ def test_an_outlier_does_not_flatten_a_tiff(sandbox, outlier):
     assert 100 < shown.convert("L").getpixel((9, 128)) < 155
 
 
+def test_an_enormous_image_has_no_picture(sandbox):
+    with pytest.raises(PictureError, match="million pixels"):
+        picture_of(sandbox, "a.png", saved(Image.new("1", (11_000, 11_000)), "PNG"))
+
+
 def test_a_pdf_shows_its_first_page(sandbox):
     _, data = picture_of(sandbox, "a.pdf", saved(Image.new("RGB", (80, 40), "red"), "PDF"))
     red, green, _ = Image.open(io.BytesIO(data)).getpixel((800, 400))
