@@ -81,5 +81,8 @@ def showcase(tmp_path_factory, away_from_home):
     folder = tmp_path_factory.mktemp("showcase")
     write_showcase(SandboxBuilder(folder / "sandbox"))
     (folder / "mkdocs.yml").write_text("plugins: [labsite: {review_url: review@example.org}]")
-    labsite.build(folder, folder.parent / "showcase-site", pdf=False, transcripts=True, strict=True)
-    return folder.parent / "showcase-site"
+    (folder / "docs").mkdir()
+    (folder / "docs" / "own.md").write_text("# Own\n\nA [link](index.html).\n\n```\ncode\n```\n")
+    site, config = folder.parent / "showcase-site", folder / "mkdocs.yml"
+    labsite.build(folder, site, pdf=False, transcripts=True, strict=True, config=config)
+    return site

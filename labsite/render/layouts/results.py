@@ -110,7 +110,8 @@ def _tests(card: _Card) -> list[Value]:
     tests = card.take_rows("tests")
     methods = {generic.text(test.get("method")) for test in tests}
     if len(tests) > 1 and len(methods) == 1 and tests[0].get("method"):
-        card.rest["method"] = [take(test, "method") for test in tests][0]
+        card.rest["method"] = tests[0]["method"]  # Said once, below the table.
+        tests = [{k: v for k, v in test.items() if k != "method"} for test in tests]
     readings: list[Value] = []
     intervals: list[str] = []
     for test in tests:
