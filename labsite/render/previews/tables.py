@@ -76,7 +76,7 @@ def _rows(text: str, separator: str, limit: int | None) -> list[list[str]]:
     try:
         return read(quoted=True)
     except csv.Error:
-        if separator != "	":
+        if separator != "\t":
             raise
         return read(quoted=False)  # Between tabs, it is a prime or an inch.
 
@@ -98,8 +98,8 @@ def _fit(text: str, separator: str) -> tuple[float, int]:
 def _header_row(rows: list[list[str]], width: int) -> int:
     for number, row in enumerate(rows[: min(_MAX_PREAMBLE, len(rows) - 1)]):
         is_comment = row[0].startswith("#") and len(row) != width
-        # A spreadsheet pads its title with empty cells.
         heads_numbers = rows[number + 1][-1].lstrip("-")[:1].isdigit()
+        # A spreadsheet pads its title with empty cells.
         is_title = not any(row[1:]) and (width > 2 or not heads_numbers)
         is_setting = len(row) < width - 1  # An instrument lists these above its readings.
         if not (is_comment or is_title or is_setting):
