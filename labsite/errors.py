@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 
 from labsite.model.problems import Problem
+from labsite.model.text import did_you_mean
 
 
 class LabsiteError(Exception):
     """A wrong call, an unusable source, or an output that can't be written."""
+
+
+def unknown_session(session_id: str, known: Sequence[str]) -> LabsiteError:
+    hint = did_you_mean(session_id, known)
+    return LabsiteError(
+        f'no session has the id "{session_id}".{hint} `labsite check` lists the sessions.'
+    )
 
 
 class CheckFailedError(LabsiteError):

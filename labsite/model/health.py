@@ -17,6 +17,9 @@ class Health(StrEnum):
     UNVERIFIED = "unverified"
 
 
+STALE = (Health.CHANGED, Health.MISSING)  # What makes an entry need review.
+
+
 @dataclass(frozen=True, slots=True)
 class Content:
     """Bytes that were found in the source, and hashed."""
@@ -69,7 +72,7 @@ def needing_review(
     stale = {
         key
         for key, cited in citations.items()
-        if any(citation.health in (Health.CHANGED, Health.MISSING) for citation in cited)
+        if any(citation.health in STALE for citation in cited)
     }
     resting_on_stale = {
         key

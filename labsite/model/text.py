@@ -1,6 +1,8 @@
 """Makes any logged string fit to show."""
 
 import re
+from collections.abc import Sequence
+from difflib import get_close_matches
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _ODD_LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
@@ -21,6 +23,13 @@ def one_line(text: str) -> str:
 
 def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def did_you_mean(name: str, known: Sequence[str]) -> str:
+    """A sentence to append to a message, or nothing. An id's start is the likeliest slip."""
+    near = [other for other in known if name and other.startswith(name)]
+    near = near or get_close_matches(name, known, n=1)
+    return f' Did you mean "{near[0]}"?' if near else ""
 
 
 def file_size(size: float) -> str:

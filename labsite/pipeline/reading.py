@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
-from labsite.errors import LabsiteError
+from labsite.errors import LabsiteError, unknown_session
 from labsite.model.records import JsonObject, RecordKey, RecordKind
+from labsite.model.text import did_you_mean
 from labsite.pipeline.loading import Source
 from labsite.search.owner.records import records_by_session
 from labsite.search.owner.replies import coverage, hit
@@ -34,10 +34,7 @@ def read(source: Source, settings: Settings, key: RecordKey, expected: str | Non
     sessions = records_by_session(notebook)
     own = sessions.get(key.session_id)
     if own is None:
-        hint = _nearest(key.session_id, list(sessions))
-        raise LabsiteError(
-            f'no session has the id "{key.session_id}".{hint} `labsite check` lists the sessions.'
-        )
+        raise unknown_session(key.session_id, list(sessions))
     rows = [record for record in own if replace(record.key, occurrence=1) == key]
     if not rows:
         raise LabsiteError(_absence(key, own, source))
@@ -77,13 +74,7 @@ def _absence(key: RecordKey, own: Sequence[Record], source: Source) -> str:
     if key.kind is not RecordKind.PLAN_EVENT and same_id:
         return f'"{key.entry_id}" is a record of another kind. Add --kind {same_id[0].kind}.'
     kind = "valid plan for" if key.kind is RecordKind.PLAN_EVENT else "record"
-    hint = "" if same_id else _nearest(key.entry_id, [record.key.entry_id for record in own])
+    hint = "" if same_id else did_you_mean(key.entry_id, [record.key.entry_id for record in own])
     if any(problem.fails_strict for problem in source.notebook.problems):
         hint += " It may be among what could not be read: see `labsite check`."
     return f'the session "{key.session_id}" has no {kind} "{key.entry_id}".{hint}'
-
-
-def _nearest(name: str, known: list[str]) -> str:
-    near = [other for other in known if name and other.startswith(name)]
-    near = near or get_close_matches(name, known, n=1)
-    return f' Did you mean "{near[0]}"?' if near else ""

@@ -44,6 +44,7 @@ class _Publisher:
         self, cards: Sequence[Card], redactor: Redactor, prose: Callable[[str], Prose]
     ) -> None:
         self._redactor = redactor
+        self._clean = redactor.text
         self._prose = prose
         self._entries = {
             (card.entry.id, card.key.occurrence): card.key
@@ -75,9 +76,6 @@ class _Publisher:
         if reason := self._reason_to_withhold_output(part):
             return LoggedCall(call, entry, f"Its output is left out, because {reason}.")
         return LoggedCall(replace(call, output=part.output and self._clean(part.output)), entry, "")
-
-    def _clean(self, text: str) -> str:
-        return self._redactor.text(text)
 
     def _logged_entry(self, call: ToolCall) -> RecordKey | None:
         if call.name != _LOG_TOOL or call.failed:

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
 
-from labsite.errors import LabsiteError
+from labsite.errors import unknown_session
 from labsite.model.annotations import user_notes
 from labsite.model.chats import Message
 from labsite.model.digests import canonical_digest
@@ -90,12 +89,7 @@ def _choose(notebook: Notebook, session_ids: Collection[str]) -> list[Session]:
     known = [session.id for session in notebook.sessions]
     for session_id in session_ids:
         if session_id not in known:
-            near = [name for name in known if session_id and name.startswith(session_id)]
-            near = near or get_close_matches(session_id, known, n=1)
-            hint = f'Did you mean "{near[0]}"? ' if near else ""
-            raise LabsiteError(
-                f'no session has the id "{session_id}". {hint}`labsite check` lists the sessions.'
-            )
+            raise unknown_session(session_id, known)
     return [s for s in notebook.sessions if not session_ids or s.id in session_ids]
 
 

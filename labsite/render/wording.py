@@ -1,7 +1,7 @@
 """The words that the site, the PDF and the Markdown export share."""
 
 from labsite.model.health import REVIEW_REASON as REVIEW_REASON
-from labsite.model.health import Health
+from labsite.model.health import STALE, Health
 from labsite.model.records import Entry, JsonObject, Relation
 from labsite.model.text import counted, one_line
 from labsite.privacy.publication import Attachment, Card, PublishedLink
@@ -51,7 +51,7 @@ def invalid_plan(fault: str) -> str:
 
 
 def review_reason(card: Card) -> str:
-    stale = [a for a in card.attachments if a.health in (Health.CHANGED, Health.MISSING)]
+    stale = [a for a in card.attachments if a.health in STALE]
     said = [f"{a.path} {'is missing' if a.is_missing else 'has changed'}" for a in stale[:2]]
     said += [f"and {len(stale) - 2} more"] if len(stale) > 2 else []
     return ("; ".join(said) or "A file that its evidence cites has changed or is missing") + "."

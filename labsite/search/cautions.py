@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from labsite.model.health import Health
+from labsite.model.health import STALE
 from labsite.model.text import counted
 from labsite.search.records import Record, Standing
 
@@ -44,7 +44,7 @@ def _of_standing(standing: Standing) -> Iterator[str]:
         yield "Its evidence conflicts."
     if standing.unresolved_links:
         yield f"It has {counted(standing.unresolved_links, 'link')} that could not be resolved."
-    if any(health in (Health.CHANGED, Health.MISSING) for _, health in standing.files):
+    if any(health in STALE for _, health in standing.files):
         yield "A file that it cites has changed or is missing."
     elif standing.needs_review:
         yield "A file that its evidence cites has changed or is missing."

@@ -5,6 +5,8 @@ that a browser never mixes two builds' files.
 """
 
 import json
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from labsite.model.digests import text_digest
@@ -22,6 +24,11 @@ def write_data(site: Folder, folder: str, text: str) -> str:
     name = text_digest(text)[:12]
     site.write(f"{folder}/data/{name}.js", render("data.js.jinja", json=text).encode())
     return name
+
+
+def gaps(numbers: Iterable[int]) -> list[int]:
+    """Each number less the one before it, which is shorter to write."""
+    return [later - earlier for earlier, later in pairwise((0, *numbers))]
 
 
 def _showable(data: Any) -> Any:

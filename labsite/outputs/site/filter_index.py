@@ -9,15 +9,14 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 from labsite.model.records import RecordKey
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.data_files import as_json, write_data
+from labsite.outputs.site.data_files import as_json, gaps, write_data
 from labsite.privacy.publication import Card
 from labsite.render import urls
 from labsite.render.body import Body
@@ -52,9 +51,9 @@ def write_filter_index(
         {
             "typeNames": types,
             "types": [types.index(card.entry.known_type) for card in cards],
-            "pinned": _gaps(number for number, card in enumerate(cards) if card.pinned),
-            "review": _gaps(number for number, card in enumerate(cards) if card.needs_review),
-            "tags": [[tag, _gaps(numbers)] for tag, numbers in tagged.items()],
+            "pinned": gaps(number for number, card in enumerate(cards) if card.pinned),
+            "review": gaps(number for number, card in enumerate(cards) if card.needs_review),
+            "tags": [[tag, gaps(numbers)] for tag, numbers in tagged.items()],
             "sessions": [session_numbers[card.key.session_id] for card in cards],
             "dividers": list(dividers.values()),
             "rowsAFile": _ROWS_A_FILE,
@@ -84,14 +83,9 @@ def _write_words(cards: Sequence[Card], bodies: Mapping[RecordKey, Body], site: 
         files[-1].append(word)
         room -= len(postings[word])
     listing = [
-        [_write(site, [_gaps(postings[w]) for w in words]), " ".join(words)] for words in files
+        [_write(site, [gaps(postings[w]) for w in words]), " ".join(words)] for words in files
     ]
     return _write(site, listing)
-
-
-def _gaps(numbers: Iterable[int]) -> list[int]:
-    """Each number less the one before it, which is shorter to write."""
-    return [later - earlier for earlier, later in pairwise((0, *numbers))]
 
 
 def _write(site: Folder, data: Any) -> str:

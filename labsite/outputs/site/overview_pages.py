@@ -6,6 +6,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from labsite.model.health import STALE
 from labsite.model.records import RecordKey
 from labsite.outputs.folder import Folder
 from labsite.outputs.site.filter_index import write_filter_index
@@ -101,15 +102,16 @@ def _figures(press: Press, cards: Sequence[Card]) -> Iterator[Page]:
 
 def _files(press: Press, cards: Sequence[Card]) -> Iterator[Page]:
     files = catalogue.catalogue(cards)
-    troubled = [file for file in files if file.health in ("missing", "changed")]
-    ordered = troubled + [file for file in files if file.health not in ("missing", "changed")]
+    troubled = [file for file in files if file.health in STALE]
+    ordered = troubled + [file for file in files if file.health not in STALE]
     for leaf in paged(ordered, _FILES_A_PAGE, partial(urls.listing_page, urls.FILES)):
         context = {"leaf": leaf, "total": len(files), "troubled": len(troubled)}
         yield press.page(leaf.path, _numbered("Files", leaf.number), "files.html", **context)
+    view = press.view(urls.listing_page(urls.FILES))
     published = {file.path: file.current for file in files}
     for file in files:
         for version in file.versions:
-            is_pictured = press.view("").picture(version) is not None
+            is_pictured = view.picture(version) is not None
             shown = None if is_pictured or not version.file else preview(version.file, published)
             context = {"listed": file, "version": version, "preview": shown}
             yield press.page(

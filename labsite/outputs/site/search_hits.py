@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from labsite.model.health import Health
+from labsite.model.health import STALE
 from labsite.model.records import JsonObject, RecordKey
 from labsite.privacy.publication import Publication
 from labsite.render import groups, urls, wording
@@ -26,7 +26,7 @@ def hit_data(
     texts = _shortened(record.texts)
     related = [(relation, key) for relation, key in record.related if key in records]
     files = standing.files if standing else []
-    stale = [[path, health] for path, health in files if health in (Health.CHANGED, Health.MISSING)]
+    stale = [[path, health] for path, health in files if health in STALE]
     hit = {
         "source": record.key.as_source(),
         "digest": record.digest,

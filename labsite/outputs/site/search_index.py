@@ -9,7 +9,7 @@ from string import ascii_letters, ascii_lowercase, digits
 
 from labsite.model.records import OUTCOMES, JsonObject
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.data_files import as_json, write_data
+from labsite.outputs.site.data_files import as_json, gaps, write_data
 from labsite.outputs.site.search_hits import hit_data
 from labsite.privacy.publication import Publication
 from labsite.render import urls
@@ -108,10 +108,7 @@ def _write_vocabulary(postings: Mapping[str, Sequence[int]], write: _Write) -> d
 
 
 def _with_gaps(pairs: Sequence[int]) -> Iterable[int]:
-    """Each record number less the one before it, which is shorter to write."""
-    numbers = pairs[::2]
-    gaps = map(int.__sub__, numbers, chain((0,), numbers))
-    return chain.from_iterable(zip(gaps, pairs[1::2], strict=True))
+    return chain.from_iterable(zip(gaps(pairs[::2]), pairs[1::2], strict=True))
 
 
 def _hash(term: str) -> int:

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from labsite.model.notebook import Notebook
@@ -27,10 +26,12 @@ class Recall:
 
 def recall(notebook: Notebook, index_folder: Path, request: Request) -> Recall:
     sessions = records_by_session(notebook)
-    records = oldest_first(record for own in sessions.values() for record in own)
     if request.query:
-        ranking = consult(index_folder, sessions, partial(rank, request.query))
+        records, ranking = consult(
+            index_folder, sessions, lambda index: (index.records, rank(request.query, index))
+        )
     else:
+        records = oldest_first(record for own in sessions.values() for record in own)
         ranking = Ranking(list(reversed(range(len(records)))), Query([], []), [])
     candidates = [
         record
