@@ -97,7 +97,7 @@ class Sidecar:
         return self._text() == text
 
     def _edit(self, edit: _Edit) -> list[Any]:
-        with locked(self._layout):
+        with locked(self._layout.notebook):
             for _ in range(_MOST_TRIES):
                 text = self._text()
                 sidecar = _parsed(self._path, text)

@@ -55,7 +55,7 @@ class Logger:
         evidence = Evidence(self._layout.sandbox, self._size_cap)
         fields |= evidence.fields(draft.artifacts, draft.body)
         path = self._path(self._session_id)
-        with locked(self._layout):
+        with locked(self._layout.notebook):
             _check_appendable(path)
             # An amendment takes effect only if it comes later, whatever the clocks say.
             now = max(time.time_ns() // 10**6, math.ceil(amended and amended.timestamp or 0))

@@ -31,15 +31,15 @@ def check_writable(layout: Layout, session_id: str) -> None:
 
 
 @contextmanager
-def locked(layout: Layout) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Among labsite's writers; Kady takes no lock. The system frees it when its holder dies."""
-    layout.notebook.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(layout.notebook / ".labsite.lock", timeout=_SECONDS_TO_WAIT):
+        with FileLock(folder / ".labsite.lock", timeout=_SECONDS_TO_WAIT):
             yield
     except Timeout as error:
         raise LabsiteError(
-            f"another labsite has been writing to {layout.notebook} for {_SECONDS_TO_WAIT} seconds."
+            f"another labsite has been writing to {folder} for {_SECONDS_TO_WAIT} seconds."
             " Is it suspended? Nothing was written; try again."
         ) from error
 

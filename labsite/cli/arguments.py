@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from labsite.cli.entry_flags import add_log_flags
+from labsite.cli.labnote import add_labnote_flags, add_number_flags
 from labsite.cli.selection import add_selection
 from labsite.cli.writing import add_annotate_flags
 from labsite.model.presentation import PAPER_SIZES, PDF_ORDERS
@@ -11,7 +12,10 @@ from labsite.model.records import OUTCOMES, RecordKind
 from labsite.search.request import DEFAULT_HITS, MAX_HITS, RECORD_TYPES
 from labsite.version import VERSION
 
-_SOURCE_HELP = "a Kady sandbox, project or notebook folder, a .jsonl file, or a JSON export"
+_SOURCE_HELP = (
+    "a Kady sandbox, project or notebook folder, a .jsonl file, a JSON export,"
+    " or a folder with labbooks"
+)
 
 
 def make_parser() -> ArgumentParser:
@@ -137,6 +141,9 @@ def make_parser() -> ArgumentParser:
     mcp = command("mcp", "give an agent the notebook's tools, over standard input and output")
     _add_source(mcp, optional=False)
     mcp.add_argument("--session", dest="session_id", metavar="ID", help="default: a new one")
+
+    add_labnote_flags(command("labnote", "lock an experiment's bars, and verify its results"))
+    add_number_flags(command("number-verify", "check reported numbers against measured ones"))
 
     command("setup", "get Chromium and fonts for PDFs, if they are missing")
     demo = command("demo", "build the sample notebook")

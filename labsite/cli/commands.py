@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from labsite.cli import reports, writing
+from labsite.cli import labnote, reports, writing
 from labsite.cli.console import Console
 from labsite.cli.passwords import ask_password
 from labsite.cli.settings import announced_settings
@@ -141,7 +141,8 @@ def read(arguments: Namespace, console: Console) -> int:
     from labsite.pipeline import reading
     from labsite.pipeline.loading import load_source
 
-    kind = RecordKind(arguments.kind or ("plan-event" if arguments.event else "notebook"))
+    usual = "labnote" if arguments.session_id.startswith("labbook:") else "notebook"
+    kind = RecordKind(arguments.kind or ("plan-event" if arguments.event else usual))
     if arguments.event and kind is not RecordKind.PLAN_EVENT:
         raise LabsiteError("only a plan has events. Leave out --event, or --kind.")
     key = RecordKey(arguments.session_id, arguments.entry_id, kind, arguments.event)
@@ -195,9 +196,10 @@ def _build(settings: Settings, output: Path, console: Console, **options: Any) -
 
 
 COMMANDS: dict[str, Callable[[Namespace, Console], int]] = {
-    command.__name__: command
+    command.__name__.replace("_", "-"): command
     for command in (
         *(build, demo, export, check, verify, init, search, read, setup),
         *(writing.log, writing.annotate, writing.methods, writing.serve, writing.mcp),
+        *(labnote.labnote, labnote.number_verify),
     )
 }

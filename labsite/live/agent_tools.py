@@ -1,4 +1,4 @@
-"""The MCP server: one tool to log an entry, and one to search and read."""
+"""The MCP server: tools to log an entry, to search and read, and to keep a labbook."""
 
 import json
 import threading
@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 
 from labsite.authoring.entries import Logger
 from labsite.errors import LabsiteError
+from labsite.live.labnote_tools import LabnoteTools
 from labsite.live.memory import Memory
 from labsite.model.digests import stringify
 from labsite.model.records import USER_ROLE, JsonObject, without_unset
@@ -32,6 +33,7 @@ class AgentTools:
         self._session_id = session_id
         self._logger = Logger(layout, session_id, settings.max_retained_size, str(uuid.uuid4()))
         self._memory = Memory(Follower(layout).source, settings)
+        self._labbooks = LabnoteTools(layout.root or layout.sandbox)
         self._logging = threading.Lock()
         self._described = json.loads((THEME_FOLDER / "agent" / "tools.json").read_bytes())
 
@@ -57,9 +59,10 @@ class AgentTools:
 
     async def _call_tool(self, _: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         tools = {"notebook": self._log, "notebook_search": self._memory.for_agent}
+        tools |= {"labnote": self._labbooks.labnote, "number_verify": self._labbooks.number_verify}
         try:
             if call.name not in tools:
-                raise LabsiteError(f'there is no tool "{call.name}". Use {" or ".join(tools)}.')
+                raise LabsiteError(f'there is no tool "{call.name}". Use {", ".join(tools)}.')
             text = await anyio.to_thread.run_sync(tools[call.name], call.arguments or {})
         except (LabsiteError, OSError) as error:
             said = types.TextContent(type="text", text=displayable(str(error))[:_LONGEST_ERROR])

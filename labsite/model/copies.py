@@ -20,6 +20,7 @@ class CopiedSession:
     name: str = ""
     skipped_rows: int = 0
     draft_path: str = ""
+    labbook: JsonObject | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,8 @@ class PastRecord:
     superseded: bool
     needs_review: bool
     redacted: bool
+    verdict: str = ""  # Of a labbook's card, as is the next.
+    terms_digest: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from labsite.model.annotations import user_notes
 from labsite.model.copies import Copy
 from labsite.model.health import Citation
+from labsite.model.labnote.labbook import card_file
+from labsite.model.labnote.overview import Overview
 from labsite.model.plans import Plan
 from labsite.model.problems import Problem
 from labsite.model.records import Annotation, Entry, Project, RecordKey
@@ -28,6 +31,11 @@ class Session:
     has_damaged_sidecar: bool = False
     draft_outlives_entry: bool = False  # An entry has left the log since the draft was written.
     draft_path: str = ""  # Where its Methods draft is, if it has one.
+    labbook: Overview | None = None  # Then `file` is its experiment's folder.
+
+    def file_of(self, entry: Entry) -> str:
+        is_a_card = entry.experiment and not self.file.endswith((".json", ".jsonl"))
+        return str(PurePath(self.file, card_file(entry.id))) if is_a_card else self.file
 
     @property
     def title(self) -> str:

@@ -3,11 +3,15 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from labsite.model.labnote.standing import Experiment
 
 JsonObject = dict[str, Any]
 
 ENTRY_TYPES = ("hypothesis", "method", "observation", "decision", "note")
+EXPERIMENT_TYPE = "experiment"  # A labbook's card.
 OUTCOMES = ("signal", "null", "inconclusive", "technical-failure")
 LEAD_ROLE = "agent"
 USER_ROLE = "you"
@@ -23,6 +27,7 @@ class RecordKind(StrEnum):
     ENTRY = "notebook"
     USER_NOTE = "user-note"
     PLAN_EVENT = "plan-event"
+    LABNOTE = "labnote"
 
 
 class Relation(StrEnum):
@@ -45,7 +50,9 @@ class RecordKey:
 
     @property
     def file_name(self) -> str:
-        """Of an entry or a note."""
+        """Of an entry, a note or a labbook's card."""
+        if self.kind is RecordKind.LABNOTE:
+            return f"{self.session_id}/{self.entry_id}.md"
         return self.session_id + (".jsonl" if self.kind is RecordKind.ENTRY else SIDECAR_SUFFIX)
 
     def as_source(self) -> JsonObject:
@@ -141,6 +148,7 @@ class Entry:
     drafts: JsonObject = field(default_factory=dict)
     other_fields: JsonObject = field(default_factory=dict)
     text: str = field(default="", repr=False)  # The row as written, if it was a line of its own.
+    experiment: "Experiment | None" = None
 
     @property
     def id(self) -> str:
@@ -148,7 +156,7 @@ class Entry:
 
     @property
     def known_type(self) -> str:
-        return self.type if self.type in ENTRY_TYPES else "note"
+        return self.type if self.type in ENTRY_TYPES or self.experiment else "note"
 
 
 @dataclass(frozen=True, slots=True)

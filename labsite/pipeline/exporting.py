@@ -76,7 +76,7 @@ def _check_target(target: Path, source: Source, publication: Publication) -> Non
     inputs = {layout.only_file, layout.home / "project.json"}
     inputs |= {(layout.sandbox / file.path).resolve() for file in publication.files}
     inputs |= {*layout.notebook.glob("*.jsonl"), *layout.notebook.glob(f"*{SIDECAR_SUFFIX}")}
-    if target in inputs:
+    if target in inputs or (target.exists() and str(target) in source.sandbox.stamps):
         raise LabsiteError(f"{target} is part of the notebook. Export to another file.")
 
 

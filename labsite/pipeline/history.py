@@ -104,6 +104,10 @@ class _Comparison:
         original, is_note = self._source.get(key), key.kind is RecordKind.USER_NOTE
         if key in self._published:
             digest, redacted = self._published[key]
+            card = self._publication.cards_by_key.get(key)
+            if experiment := card and card.entry.experiment:
+                # Verifying rewrites a card. Only its locked terms must stay.
+                digest = past.digest if past.terms_digest in ("", experiment.terms_digest) else ""
             if digest == past.digest:
                 return
             if redacted or past.redacted:
@@ -170,6 +174,9 @@ def _is_saved_anew(record: Entry | PlanEvent, past: PastRecord) -> bool:
 
 
 def _differs(card: Card, past: PastRecord) -> bool:
+    if card.entry.experiment:
+        standing = card.entry.experiment.standing
+        return (standing.status, standing.verdict or "") != (past.status, past.verdict)
     verdict = (card.verdict.status, card.verdict.evidence_status) if card.verdict else ("", "")
     now = (*verdict, bool(card.superseded_by), card.needs_review)
     return now != (past.status, past.evidence_status, past.superseded, past.needs_review)

@@ -22,6 +22,7 @@ from labsite.sources.artifacts import LFS_POINTER, Sandbox
 from labsite.sources.kady.layout import Layout, locate
 from labsite.sources.kady.reader import read_notebook
 from labsite.sources.kady.transcripts import Transcripts
+from labsite.sources.labnote.sessions import read_sessions
 from labsite.sources.memo import Memo
 
 
@@ -83,15 +84,19 @@ def load_source(path: Path) -> Source:
 def read_source(layout: Layout, memo: Memo) -> Source:
     reading = read_notebook(layout, memo)
     sandbox = Sandbox(layout.sandbox, reading.transcripts.working_folders, reading.copy, memo)
-    entries = [entry for session in reading.sessions for entry in session.entries]
+    sessions = reading.sessions
+    if layout.root and reading.copy.project is None:  # A copy has its labbooks among its rows.
+        found = read_sessions(layout.root, layout.sandbox, reading.files, sandbox.stamps, memo)
+        sessions = tuple(sorted((*sessions, *found), key=lambda session: session.id))
+    entries = [entry for session in sessions for entry in session.entries]
     at_export = reading.copy.records
     threads = resolve_threads(entries, {key: known.outside for key, known in at_export.items()})
     citations = {entry.key: sandbox.citations(entry) for entry in entries if entry.artifacts}
-    notices = (n for s in reading.sessions for n in _notices(s, threads, citations, reading.copy))
+    notices = (n for s in sessions for n in _notices(s, threads, citations, reading.copy))
     damage = _files_changed_in_copy(reading.copy, sandbox)
     notebook = Notebook(
         project=reading.project,
-        sessions=reading.sessions,
+        sessions=sessions,
         threads=threads,
         citations=citations,
         needs_review=needing_review(citations, threads)
@@ -166,7 +171,7 @@ def _notices(
             for result in session.results.get(entry.key, ())
             if result.card is None
         ]
-        yield from (Problem(session.file, entry.line, *fact, Severity.NOTICE) for fact in facts)
+        yield from (Problem(session.file_of(entry), entry.line, *f, Severity.NOTICE) for f in facts)
 
 
 def _file_fact(citation: Citation, copy: Copy) -> tuple[str, str] | None:

@@ -27,7 +27,8 @@ _EXCHANGE = 2  # RENAME_EXCHANGE on Linux, and RENAME_SWAP on macOS.
 
 def refuse_overlap(output: Path, source: Layout) -> None:
     # Not by name, which may differ in case.
-    if output.exists() and any(map(output.samefile, (source.notebook, *source.notebook.parents))):
+    holders = filter(Path.exists, (source.notebook, *source.notebook.parents))
+    if output.exists() and any(map(output.samefile, holders)):
         raise LabsiteError(
             f"{output} holds the notebook, and a build replaces all that its folder holds."
             " Choose another output folder."

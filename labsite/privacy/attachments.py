@@ -39,10 +39,13 @@ def find_references(
     body: str,
     other_paths: Iterable[str],
     recorded: Iterable[tuple[str, str]],
+    folders: Sequence[str] = ("",),
 ) -> References:
+    """A link in the body may start from any of the `folders`."""
     in_body = {}
     for destination in path_destinations(body):
-        probes = [sandbox.probe(path) for path in path_readings(destination)]
+        paths = path_readings(destination)
+        probes = [sandbox.probe(folder + path) for folder in folders for path in paths]
         in_body[destination] = next((probe for probe in probes if probe.content), probes[0])
     elsewhere = {path: sandbox.probe(path) for path in other_paths}
     hashes = [(sandbox.normalise(path), sha256) for path, sha256 in recorded]

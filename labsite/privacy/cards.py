@@ -12,6 +12,7 @@ from labsite.model.references import referred_keys
 from labsite.model.threads import Link
 from labsite.model.times import in_time_order
 from labsite.privacy.attachments import Attachments, References, current_files
+from labsite.privacy.labbooks import publish_card
 from labsite.privacy.publication import (
     Card,
     Comment,
@@ -107,8 +108,11 @@ def _draft_cards(
         results = tuple(
             redactor.result(r, spellings) for r in session.results.get(original.key, ())
         )
-        entry, thread = redactor.entry(original, spellings), notebook.thread(original)
-        plan = plans.get(original.key)
+        if original.experiment:
+            entry = publish_card(original, original.experiment, spellings, redactor)
+        else:
+            entry = redactor.entry(original, spellings)
+        thread, plan = notebook.thread(original), plans.get(original.key)
         card = Card(
             entry=entry,
             body=Prose(entry.body),

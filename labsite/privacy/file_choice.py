@@ -35,7 +35,7 @@ class FileChoice:
 
     def obstacle(self, *paths: str) -> str | None:
         """`paths` are a file's names: as cited, and where a link leads."""
-        if [path for path in paths if self._excludes(path)] or self._artifacts == "none":
+        if [path for path in paths if self.excludes(path)] or self._artifacts == "none":
             return EXCLUDED
         if self._artifacts == "figures" and not is_figure_name(paths[0]):
             return EXCLUDED
@@ -53,7 +53,7 @@ class FileChoice:
         words = set(_PATH_LIKE.findall(text)) if self._globs else ()
         return any(map(self._matching, words)) or any(path in text for path in self._excluded)
 
-    def _excludes(self, path: str) -> bool:
+    def excludes(self, path: str) -> bool:
         matching = self._matching(path)
         self._unused -= matching
         self._excluded |= {path} if matching else set()

@@ -1,5 +1,6 @@
 """Keeps what is hidden or redacted out of the messages about a notebook."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -18,12 +19,18 @@ class Messages:
         self._are_public = are_public
         self._hidden_files = {s.file for s in notebook.sessions} - {s.file for s in choice.sessions}
         self._hidden_rows = _rows(notebook.sessions) - _rows(choice.sessions)
+        self._hidden_folders = tuple(f"{name}{os.sep}" for name in self._hidden_files)
+        cards = ((s, e) for s in notebook.sessions if s.labbook for e in s.entries)
+        self._hidden_files |= {
+            s.file_of(e) for s, e in cards if choice.hides_key(e.key) and s.file_of(e) != s.file
+        }
 
     def of_source(self, problems: Iterable[Problem]) -> Iterator[Problem]:
         """Damage counts wherever it is. A note on a hidden entry says nothing about the output."""
         for problem in problems:
             is_hidden = (
                 problem.file in self._hidden_files
+                or problem.file.startswith(self._hidden_folders)
                 or (problem.file, problem.line) in self._hidden_rows
             )
             if is_hidden and problem.severity is Severity.NOTICE:
@@ -43,4 +50,6 @@ class Messages:
 
 
 def _rows(sessions: Sequence[Session]) -> set[tuple[str, int | None]]:
-    return {(session.file, entry.line) for session in sessions for entry in session.entries}
+    return {
+        (session.file_of(entry), entry.line) for session in sessions for entry in session.entries
+    }

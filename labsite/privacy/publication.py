@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from labsite.model.chats import Aside, Message, ToolCall
 from labsite.model.health import Health
+from labsite.model.labnote.overview import Overview
 from labsite.model.plans import PlanEvent
 from labsite.model.presentation import Presentation
 from labsite.model.records import Annotation, Entry, Project, RecordKey, RecordKind, Relation
@@ -160,11 +161,12 @@ class PublishedSession:
     draft: MethodsDraft | None = None
     is_mid_row: bool = False
     has_damaged_sidecar: bool = False
+    labbook: Overview | None = None
 
     @property
     def rows(self) -> list[Card]:
         """Entries in file order, which decides ties and which row of a repeated id is first."""
-        entries = (card for card in self.cards if card.key.kind is RecordKind.ENTRY)
+        entries = (card for card in self.cards if card.key.kind is not RecordKind.USER_NOTE)
         return sorted(entries, key=lambda card: card.position)
 
     @property

@@ -19,6 +19,7 @@ from labsite.privacy.chats import publish_chat
 from labsite.privacy.choice import Choice, choose
 from labsite.privacy.file_choice import FileChoice
 from labsite.privacy.identities import Identities
+from labsite.privacy.labbooks import publish_overview
 from labsite.privacy.local_paths import LocalPaths
 from labsite.privacy.messages import Messages
 from labsite.privacy.publication import Publication, PublishedSession
@@ -90,6 +91,12 @@ def publish(
             publish_chat(session, own.id, chats[own.id], attachments, redactor, files)
             for session, own in zip(sessions, choice.sessions, strict=True)
         ]
+        sessions = [
+            replace(session, labbook=publish_overview(own.labbook, own.id, redactor, files))
+            if own.labbook
+            else session
+            for session, own in zip(sessions, choice.sessions, strict=True)
+        ]
         project = notebook.project
         name, description = scrubber.text(project.name), scrubber.text(project.description)
         originals = {} if terms.for_owner else dict(_changed_originals(choice.sessions, sessions))
@@ -152,10 +159,10 @@ def _references(
         ]
         recorded += [pair for event in events.get(entry.key, ()) for pair in event.dataset_hashes]
         citations, body = notebook.citations.get(entry.key, ()), local_paths.remove(entry.body)
-        yield (
-            entry.key,
-            find_references(sandbox, citations, body, map(local_paths.remove, paths), recorded),
-        )
+        home = entry.experiment and entry.experiment.folder
+        folders = (f"{home}/", f"{home}/labbook/entries/", "") if home else ("",)
+        others = map(local_paths.remove, paths)
+        yield entry.key, find_references(sandbox, citations, body, others, recorded, folders)
 
 
 def _changed_originals(

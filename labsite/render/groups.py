@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from labsite.model.digests import text_digest
-from labsite.model.records import ENTRY_TYPES, LEAD_ROLE, USER_ROLE
+from labsite.model.records import ENTRY_TYPES, EXPERIMENT_TYPE, LEAD_ROLE, USER_ROLE
 from labsite.privacy.publication import Card
 from labsite.render.clock import Clock
 
@@ -55,7 +55,7 @@ def author_hue(role: str) -> int:
 
 def type_counts(cards: Iterable[Card]) -> list[tuple[str, int]]:
     counts = Counter(card.entry.known_type for card in cards)
-    return [(entry_type, counts[entry_type]) for entry_type in ENTRY_TYPES if counts[entry_type]]
+    return [(name, counts[name]) for name in (*ENTRY_TYPES, EXPERIMENT_TYPE) if counts[name]]
 
 
 def standing_hypotheses(cards: Iterable[Card]) -> list[Card]:

@@ -15,8 +15,8 @@ from labsite.model.digests import readable_json
 from labsite.model.text import counted, displayable, file_size, one_line
 from labsite.render import groups, urls, wording
 from labsite.render.code import source_file
-from labsite.render.layouts import drafts, entries, plans, results
-from labsite.render.overviews import briefing, graph, hypotheses, lines
+from labsite.render.layouts import drafts, entries, experiments, plans, results
+from labsite.render.overviews import briefing, charts, graph, hypotheses, lines
 
 THEME_FOLDER = Path(str(files("labsite_theme")))
 
@@ -62,11 +62,12 @@ def _environment() -> Environment:
     )
     environment.globals.update(wording=wording, urls=urls, groups=groups, source_file=source_file)
     environment.globals.update(
-        briefing=briefing, hypotheses=hypotheses, thread_graph=graph.thread_graph
+        briefing=briefing, charts=charts, hypotheses=hypotheses, thread_graph=graph.thread_graph
     )
     environment.globals["layouts"] = {
         "drafts": drafts,
         "entries": entries,
+        "experiments": experiments,
         "plans": plans,
         "results": results,
     }

@@ -20,6 +20,7 @@ ALL_CHATS, HYPOTHESES, FIGURES, FILES, TAGS = "all-chats", "hypotheses", "figure
 SEARCH, CHANGES = "search", "changes"
 
 _ANCHOR_PREFIXES = {RecordKind.ENTRY: "e", RecordKind.USER_NOTE: "n", RecordKind.PLAN_EVENT: "p"}
+_ANCHOR_PREFIXES |= {RecordKind.LABNOTE: "x"}
 # A browser or a host would run these with the site's privileges, so they are served as text.
 _ACTIVE_SUFFIXES = frozenset(
     {".htm", ".html", ".mht", ".mhtml", ".shtml", ".svg", ".svgz", ".xht", ".xhtml", ".xml"}
@@ -45,6 +46,11 @@ def session_page(session_id: str) -> str:
 def session_anchor(session_id: str) -> str:
     """In a document that holds several."""
     return f"s-{text_digest(session_id)[:16]}"
+
+
+def part_anchor(session_id: str, part: str) -> str:
+    """Of a labbook. Search leads there as to a record."""
+    return record_anchor(RecordKey(session_id, part, RecordKind.LABNOTE))
 
 
 def chat_page(session_id: str) -> str:

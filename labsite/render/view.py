@@ -1,11 +1,12 @@
 """What a template may ask for: addresses, names, pictures, and rendered bodies and code."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from markupsafe import Markup, escape
 
 from labsite.markup.parser import parse
+from labsite.model.labnote.standing import Experiment, Unverified
 from labsite.model.problems import Problem, Severity
 from labsite.model.records import SIDECAR_SUFFIX, Annotation, RecordKey
 from labsite.model.text import displayable
@@ -25,6 +26,7 @@ from labsite.render.code import highlighted
 from labsite.render.layouts.results import ResultLayout
 from labsite.render.limits import LimitError
 from labsite.render.math import mathml
+from labsite.render.number_marks import marked_html, with_marks
 from labsite.render.pictures import NoPicture, Picture, Pictures
 from labsite.render.templates import macros
 
@@ -123,9 +125,25 @@ class View:
         self._is_redacted = card.redacted
         bodies = self._bodies if card.body.files else self._shared_bodies
         key = (card.key, card.entry.digest)
+        if card.entry.experiment:  # Its standing can change while its digest does not.
+            return self._experiment(card.entry.experiment, card.body.files)
         if key not in bodies:
             bodies[key] = render_body(parse(card.body.text), card.body.files, self)
         return bodies[key]
+
+    def _experiment(self, experiment: Experiment, files: Mapping[str, Attachment]) -> Body:
+        card, numbers = experiment.card, experiment.standing.unverified
+        texts = (card.hypothesis, with_marks(card.finding, numbers), card.notes)
+        hypothesis, finding, notes = (render_body(parse(text), files, self) for text in texts)
+        html = macros("experiment.html").body(
+            experiment, hypothesis.html, marked_html(finding.html, numbers), notes.html, self
+        )
+        return Body(
+            html, hypothesis.pictured | finding.pictured | notes.pictured, hypothesis.excerpt
+        )
+
+    def of_labbook(self, text: str, numbers: Sequence[Unverified] = ()) -> Markup:
+        return marked_html(self.quoted(Prose(with_marks(text, numbers)), 4), numbers)
 
     def piece(self, *inputs: object, caller: Callable[[], Markup]) -> Markup:
         """An element that depends on its inputs alone. The first two of them name it."""

@@ -71,6 +71,7 @@ def past_standing(past: PastRecord) -> str:
         "inconclusive": " with inconclusive evidence",
     }
     said = (
+        past.verdict not in ("", past.status) and past.verdict,
         past.status + evidence.get(past.evidence_status, ""),
         past.superseded and "superseded",
         past.needs_review and "in need of review",

@@ -13,7 +13,10 @@ _SERVERS_FILE, _SKILL_FILE = ".mcp.json", ".claude/skills/lab-notebook/SKILL.md"
 
 
 def claude_skill() -> dict[str, bytes]:
-    return {_SKILL_FILE: (THEME_FOLDER / "agent" / "SKILL.md").read_bytes()}
+    """With the commands /labnote and /labnote_loop."""
+    places = {_SKILL_FILE: "SKILL.md"}
+    places |= {f".claude/commands/{name}": name for name in ("labnote.md", "labnote_loop.md")}
+    return {place: (THEME_FOLDER / "agent" / name).read_bytes() for place, name in places.items()}
 
 
 def add_mcp_server(folder: Path, source: str) -> tuple[str, bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from labsite.model.health import STALE
+from labsite.model.labnote import standing as labnote
 from labsite.model.text import counted
 from labsite.search.records import Record, Standing
 
@@ -33,10 +34,24 @@ def cautions(record: Record) -> Iterator[str]:
         yield f"The work is logged as {entry.execution.status}, not as completed."
     if record.type in ("decision", "plan", "deviation", "user-note") or (entry and entry.drafts):
         yield "An old approval or decision authorises nothing now."
+    if entry and entry.experiment:
+        yield from _of_experiment(entry.experiment.standing)
     if record.key.occurrence > 1:
         yield "An earlier row has the same id, and links lead to that one."
     if record.standing:
         yield from _of_standing(record.standing)
+
+
+def _of_experiment(standing: labnote.Standing) -> Iterator[str]:
+    if standing.verdict is None:
+        yield "This experiment has no verdict yet."
+    elif standing.status != "verified":
+        yield f"This experiment is {standing.verdict}, and not verified."
+    yield from (f"It is in doubt: {doubt}." for doubt in standing.doubts())
+    if standing.unverified:
+        yield "Its finding reports a number that was not measured."
+    if standing.is_post_hoc:
+        yield "Its bars were locked after its metrics existed."
 
 
 def _of_standing(standing: Standing) -> Iterator[str]:

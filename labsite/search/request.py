@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from labsite.errors import LabsiteError
-from labsite.model.records import ENTRY_TYPES
+from labsite.model.records import ENTRY_TYPES, EXPERIMENT_TYPE
 
-RECORD_TYPES = (*ENTRY_TYPES, "user-note", "plan", "deviation")
+RECORD_TYPES = (*ENTRY_TYPES, "user-note", "plan", "deviation", EXPERIMENT_TYPE)
 MAX_QUERY_LENGTH = 500
 MAX_HITS = 12
 DEFAULT_HITS = 6

@@ -95,4 +95,6 @@ def _record(record: dict[str, Any]) -> PastRecord:
         superseded=bool(record.get("supersededBy") or record.get("supersededByUnpublished")),
         needs_review=bool(record.get("needsReview")),
         redacted=bool(record.get("redacted")),
+        verdict=str(record.get("verdict", "")),
+        terms_digest=str(record.get("termsDigest", "")),
     )

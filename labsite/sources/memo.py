@@ -34,6 +34,10 @@ class Memo:
     def last(self, key: Hashable) -> Any:
         return self._known.get(key, (None, None))[1]
 
+    def keep(self, key: Hashable, value: object) -> None:
+        """For a reader that itself tells whether `last` still holds."""
+        self._known[key] = (None, value)
+
     def reading(
         self, key: Hashable, state: Hashable, files: TextFiles, read: Callable[[TextFiles], _Value]
     ) -> _Value:

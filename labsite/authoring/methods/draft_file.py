@@ -28,7 +28,7 @@ class DraftFile:
     def write(self, text: str, entry_ids: Iterable[str]) -> Path | None:
         """Gives the place of the edited draft that this replaces."""
         data, backup = text.encode(errors="replace"), None
-        with locked(self._layout):
+        with locked(self._layout.notebook):
             if self.is_edited:
                 backup = self._record.with_name(f"{self._record.stem}-{time.time_ns() // 10**6}.md")
                 replace_file(backup, self.path.read_bytes())

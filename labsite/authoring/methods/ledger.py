@@ -45,7 +45,7 @@ def book(layout: Layout, model: str, usage: Usage) -> None:
         "cachedTokens": usage.cached_tokens,
         "costUsd": usage.cost or 0,
     }
-    with locked(layout):
+    with locked(layout.notebook):
         append_line(
             layout.sandbox / ".kady" / "runs" / _BOOKED_UNDER / "costs.jsonl", stringify(row)
         )

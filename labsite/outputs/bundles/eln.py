@@ -19,6 +19,7 @@ from labsite.privacy.names import safe_names, session_slug
 from labsite.privacy.publication import Card, Prose, Publication, PublishedFile, PublishedSession
 from labsite.render import urls, wording
 from labsite.render.documents import PlainView
+from labsite.render.layouts import experiments
 from labsite.version import VERSION
 
 METADATA_FILE = "ro-crate-metadata.json"
@@ -195,6 +196,8 @@ def _name(title: str) -> str:
 def _status(card: Card) -> str:
     if card.superseded_by:
         return "Superseded"
+    if card.entry.experiment:
+        return experiments.verdict(card.entry.experiment.standing).text
     if card.verdict:
         is_mixed = card.verdict.evidence_status == "mixed"
         return card.verdict.status.capitalize() + (", with conflicting evidence" * is_mixed)

@@ -1,7 +1,8 @@
 """JSON in the shape of Kady's export."""
 
 from labsite.model.digests import readable_json
-from labsite.model.records import JsonObject
+from labsite.model.labnote.entries import as_json
+from labsite.model.records import JsonObject, without_unset
 from labsite.privacy.publication import Card, Publication, PublishedSession
 
 
@@ -23,7 +24,8 @@ def json_export(publication: Publication) -> str:
 
 
 def _header(session: PublishedSession) -> JsonObject:
-    return {"sessionId": session.id} | ({"sessionName": session.name} if session.name else {})
+    labbook = session.labbook and as_json(session.labbook)
+    return {"sessionId": session.id} | without_unset(sessionName=session.name, labbook=labbook)
 
 
 def _entries(session: PublishedSession) -> list[JsonObject]:

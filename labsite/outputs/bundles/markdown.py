@@ -1,6 +1,7 @@
 """The Markdown export: a notebook that reads well as a text file and in any viewer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from textwrap import indent
 
 from labsite.markup.destinations import fragment
@@ -9,6 +10,7 @@ from labsite.markup.escaping import code_block, code_span, plain
 from labsite.model.records import USER_ROLE, RecordKey
 from labsite.model.text import counted, file_size
 from labsite.outputs.bundles.markdown_fields import field_blocks
+from labsite.outputs.bundles.markdown_labbook import card_blocks, closing_parts, opening_blocks
 from labsite.privacy.publication import (
     Attachment,
     Card,
@@ -85,8 +87,15 @@ class _Writer:
         )
         if session.skipped_rows:
             yield f"**{wording.skipped_rows(session.skipped_rows)}**"
+        if session.labbook:
+            yield from opening_blocks(session.labbook, session.cards, self._clock, self._text)
 
     def strays(self, session: PublishedSession) -> Iterator[str]:
+        book = session.labbook
+        for title, blocks in (
+            closing_parts(book, session.cards, self._clock, self._text) if book else ()
+        ):
+            yield from (self._heading(1, title), *blocks)
         if session.strays or session.stray_plans:
             yield self._heading(1, "Annotations and plans whose entry is gone")
         for stray in session.strays:
@@ -111,7 +120,10 @@ class _Writer:
             code_span(entry.id),
         )
         yield _list(self._summary(card))
-        yield self._prose(card.body)
+        if entry.experiment:
+            yield from card_blocks(entry.experiment, partial(self._text, files=card.body.files))
+        else:
+            yield self._prose(card.body)
         yield code_block(entry.code.source, entry.code.language) if entry.code else ""
         for result in results.of_card(card):
             if result.content:
@@ -143,6 +155,9 @@ class _Writer:
             "Redacted": card.redacted and wording.REDACTION_NOTE,
         }
         return (f"**{name}:** {value}" for name, value in facts.items() if value)
+
+    def _text(self, text: str, files: Mapping[str, Attachment] | None = None) -> str:
+        return self._prose(Prose(text, files or {}))
 
     def _prose(self, prose: Prose) -> str:
         def relocate(destination: str) -> tuple[str | None, str]:

@@ -35,6 +35,12 @@ def _plain(session_id: str) -> str:
 def _session_files(session: PublishedSession, stem: str, flat: bool) -> Iterator[tuple[str, str]]:
     rows = (card.entry.text or stringify(card.entry.row) for card in session.rows)
     yield f"{stem}.jsonl", "".join(f"{row}\n" for row in rows)
+    for card in session.rows:  # So that each digest can be checked against a file.
+        if card.entry.experiment:
+            yield (
+                f"{stem}.{session_slug(card.entry.id.lower())}.md",
+                card.entry.experiment.card.text,
+            )
     if session.annotations:
         annotations = [annotation.row for annotation in session.annotations]
         yield stem + SIDECAR_SUFFIX, readable_json({"version": 1, "annotations": annotations})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from labsite.model.copies import FORMAT, CopyTerms
 from labsite.model.health import Health
+from labsite.model.labnote.entries import as_json
 from labsite.model.records import JsonObject, without_unset
 from labsite.privacy.publication import (
     Attachment,
@@ -31,6 +32,7 @@ def side_file(
                 name=session.name,
                 skippedRows=session.skipped_rows,
                 methodsDraft=session.draft and session.draft.file.path,
+                labbook=session.labbook and as_json(session.labbook),
             )
             for session in sessions
         ],

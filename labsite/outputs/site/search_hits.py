@@ -7,6 +7,7 @@ from labsite.model.records import JsonObject, RecordKey
 from labsite.privacy.publication import Publication
 from labsite.render import groups, urls, wording
 from labsite.render.clock import Clock
+from labsite.render.layouts import experiments
 from labsite.search.analysis import prepared
 from labsite.search.cautions import cautions
 from labsite.search.records import Record
@@ -75,6 +76,8 @@ def _badges(record: Record) -> list[list[str]]:
     badges = [["plain", record.status.capitalize()]] if record.is_replaced else []
     if standing and standing.verdict:
         badges.append([standing.verdict.evidence_status, standing.verdict.label])
+    if entry and entry.experiment:
+        badges += [[mark.tone, mark.text] for mark in experiments.badges(entry.experiment.standing)]
     if record.outcome:
         badges.append(["outcome", wording.OUTCOMES[record.outcome]])
     if entry and entry.is_proposal:

@@ -11,6 +11,7 @@ from labsite.model.records import JsonObject
 from labsite.sources.json_files import JsonCursor, JsonError, Row, TextFiles
 from labsite.sources.kady.rows import read_entries
 from labsite.sources.kady.sidecars import collect_annotation_rows, read_annotations
+from labsite.sources.labnote.copies import restored
 
 
 def read_export(path: Path, files: TextFiles) -> tuple[str, list[Session]]:
@@ -42,29 +43,29 @@ def read_export(path: Path, files: TextFiles) -> tuple[str, list[Session]]:
 
     only_id = _text(header, "sessionId")
     default_id = only_id or path.stem.removeprefix("lab-notebook-")
-    names = _session_names(header)
+    headers = _session_headers(header)
     entries = _by_session(entry_rows, default_id, tagged=not only_id)
     annotations = _by_session(annotation_rows, default_id, tagged=not only_id)
     sessions = []
-    for session_id in sorted({*names, *entries, *annotations}):
+    for session_id in sorted({*headers, *entries, *annotations}):
         read, skipped = read_entries(session_id, entries[session_id], path, files)
-        sessions.append(
-            Session(
-                id=session_id,
-                file=str(path),
-                name=names.get(session_id, ""),
-                entries=read,
-                annotations=read_annotations(annotations[session_id], path, files),
-                skipped_rows=skipped,
-            )
+        about = headers.get(session_id, {})
+        session = Session(
+            id=session_id,
+            file=str(path),
+            name=_text(about, "sessionName"),
+            entries=read,
+            annotations=read_annotations(annotations[session_id], path, files),
+            skipped_rows=skipped,
         )
+        sessions.append(restored(session, about.get("labbook")))
     return _text(header, "projectName"), sessions
 
 
-def _session_names(header: JsonObject) -> dict[str, str]:
+def _session_headers(header: JsonObject) -> dict[str, JsonObject]:
     listed = header.get("sessions")
     return {
-        _text(item, "sessionId"): _text(item, "sessionName")
+        _text(item, "sessionId"): item
         for item in (header, *(listed if isinstance(listed, list) else ()))
         if _text(item, "sessionId")
     }

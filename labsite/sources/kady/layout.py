@@ -10,6 +10,7 @@ from labsite.model.entries import entry_id
 from labsite.model.records import ENTRY_TYPES, SIDECAR_SUFFIX
 from labsite.sources.json_files import Row, TextFiles
 from labsite.sources.kady.rows import split_rows
+from labsite.sources.labnote.discovery import find_labbooks, has_labbook
 
 NOTEBOOK_FOLDER = Path(NOTEBOOK_IN_SANDBOX)
 
@@ -19,6 +20,7 @@ class Layout:
     sandbox: Path  # Where artifact paths start.
     notebook: Path  # The folder of the session files.
     only_file: Path | None = None
+    root: Path | None = None  # Labbooks are looked for below it.
 
     @property
     def is_export(self) -> bool:
@@ -45,11 +47,14 @@ def locate(source: Path) -> Layout:
         raise LabsiteError(f"{source} does not exist. Check the path.")
     for sandbox in (path, path / "sandbox"):
         if session_ids(sandbox / NOTEBOOK_FOLDER):
-            return Layout(sandbox.resolve(), sandbox / NOTEBOOK_FOLDER)
+            return Layout(sandbox.resolve(), sandbox / NOTEBOOK_FOLDER, root=path)
     for notebook in (path, path / "notebook"):
         in_sandbox = _sandbox_of(notebook) != notebook
         if session_ids(notebook) and (in_sandbox or (notebook == path and _has_entries(path))):
-            return Layout(_sandbox_of(notebook), notebook)
+            return Layout(_sandbox_of(notebook), notebook, root=path)
+    path = path.parent if path.name == "labbook" and has_labbook(path.parent) else path
+    if not _nearby_projects(path) and find_labbooks(path, {}):
+        return _planned(path)
     raise LabsiteError(_nothing_found(source))
 
 
@@ -65,13 +70,18 @@ def locate_or_plan(source: Path) -> Layout:
     except LabsiteError:
         if not path.is_dir() or _nearby_projects(path):
             raise
+    return _planned(path)
+
+
+def _planned(root: Path) -> Layout:
+    path = root
     if path.name == NOTEBOOK_FOLDER.parts[0] or _sandbox_of(path) != path:
         path = next(p for p in (path, *path.parents) if p.name == NOTEBOOK_FOLDER.parts[0]).parent
     elif (path / "sandbox" / NOTEBOOK_FOLDER).is_dir() or (
         (path / "project.json").is_file() and (path / "sandbox").is_dir()
     ):
         path /= "sandbox"
-    return Layout(path, path / NOTEBOOK_FOLDER)
+    return Layout(path, path / NOTEBOOK_FOLDER, root=root)
 
 
 def session_ids(notebook: Path) -> list[str]:
@@ -114,7 +124,8 @@ def _nothing_found(source: Path) -> str:
     lines = [
         f"no notebook in {source}. Looked for sessions (*.jsonl, *{SIDECAR_SUFFIX}) in:",
         *(f"  {place}" for place in places),
-        "Give a Kady sandbox or project folder, a session's .jsonl file, or a JSON export.",
+        "Give a Kady sandbox or project folder, a session's .jsonl file, a JSON export,"
+        " or a folder with labbooks.",
     ]
     if nearby := _nearby_projects(source):
         lines.append("These are Kady projects: " + ", ".join(map(str, nearby[:5])))

@@ -23,6 +23,7 @@ from labsite.sources.kady.logs import read_log
 from labsite.sources.kady.side_file import check_copy, read_side_file
 from labsite.sources.kady.sidecars import read_sidecar
 from labsite.sources.kady.transcripts import Transcripts
+from labsite.sources.labnote.copies import restored
 from labsite.sources.memo import Memo, stamp
 
 MAX_ENTRIES = 250_000
@@ -115,7 +116,7 @@ def _read_session(path: Path, layout: Layout, files: TextFiles, copy: Copy, memo
         memo.reading(sidecar, state, files, partial(read_sidecar, sidecar)) if state else ()
     )
     drafted_from = read_draft_record(layout.sandbox, about.id).entry_ids
-    return Session(
+    session = Session(
         about.id,
         str(path),
         about.name,
@@ -129,6 +130,7 @@ def _read_session(path: Path, layout: Layout, files: TextFiles, copy: Copy, memo
         draft_outlives_entry=bool(drafted_from - {entry.id for entry in log.entries}),
         draft_path=about.draft_path or methods_draft_name(about.id),
     )
+    return restored(session, about.labbook)
 
 
 def _is_recent(path: Path) -> bool:

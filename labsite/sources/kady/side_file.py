@@ -79,6 +79,7 @@ def _copy(side: JsonObject) -> Copy:
                 _field(item, "name", str, ""),
                 _field(item, "skippedRows", int, 0),
                 _field(item, "methodsDraft", str, ""),
+                _field(item, "labbook", dict, {}) or None,
             )
             for item in _field(side, "sessions", list)
         },

@@ -1,0 +1,1 @@
+"""Writes labnote labbooks, in files that the original tool still reads."""

@@ -1,0 +1,239 @@
+"""Research, decide, act, verify, reflect. Each step is noted as it ends, so that a loop resumes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from labsite.authoring.labnote import trace
+from labsite.authoring.labnote.deciding import candidates_in, champion_of, untried
+from labsite.authoring.labnote.drivers import Driver, DriverFailedError
+from labsite.authoring.labnote.edits import with_field, with_narrative
+from labsite.authoring.labnote.locking import NewCard, append, refuse_moved_goal
+from labsite.authoring.labnote.parking import note_as_tried, park_ideas
+from labsite.authoring.labnote.signals import dead_ends, research
+from labsite.authoring.labnote.synthesis import synthesize
+from labsite.authoring.labnote.verifying import verify
+from labsite.authoring.labnote.workbench import Workbench
+from labsite.errors import LabsiteError
+from labsite.model.digests import stringify
+from labsite.model.labnote import labbook as names
+from labsite.model.labnote.cards import MOST_NARRATIVE_BULLETS
+from labsite.model.labnote.labbook import Labbook, StoredCard
+from labsite.model.labnote.metrics import Run
+from labsite.model.labnote.overview import parse_tree
+from labsite.model.records import JsonObject
+from labsite.model.text import one_line
+from labsite.sources.memo import stamp
+
+_STATE_FILE = "labbook/loop.json"
+_SUMMARY_FILE = names.SUMMARY_FILES[0]
+_FOR_THE_CARD = ("narrative", "lesson", "evidence_files")
+_RESUME = "Run the loop again to resume."
+
+
+@dataclass(frozen=True, slots=True)
+class Drivers:
+    propose: Driver
+    judge: Driver
+    run: Driver
+
+
+class Loop:
+    def __init__(self, bench: Workbench, drivers: Drivers, say: Callable[[str], None]) -> None:
+        self._bench = bench
+        self._drivers = drivers
+        self._say = say
+        self._rounds: list[JsonObject] = []  # Those that are over.
+        self._round: JsonObject = {}
+
+    def run(self, max_rounds: int) -> JsonObject:
+        try:
+            with FileLock(self._bench.path / "labbook" / ".labsite-loop.lock", timeout=0):
+                state = self._bench.object_to_edit(_STATE_FILE)
+                self._rounds, self._round = state.get("rounds", []), state.get("round", {})
+                if state:
+                    self._say(f"Resuming at round {len(self._rounds) + 1}.")
+                return self._end(self._play(max_rounds)) | {"resumed": bool(state)}
+        except Timeout as error:
+            raise LabsiteError(f"another loop is running in {self._bench.path}.") from error
+        except DriverFailedError as error:
+            raise LabsiteError(f"{error}. {_RESUME}") from error
+
+    def _play(self, max_rounds: int) -> str:
+        """Gives the reason for stopping."""
+        while True:
+            book = self._bench.read()
+            refuse_moved_goal(self._bench, book)
+            if not self._round:
+                if any(map(book.meets_goal, book.cards)):
+                    return "target_met"
+                if len(self._rounds) >= max_rounds:
+                    return "max_rounds"
+                if reason := self._decide(book):
+                    return reason
+            card_id = self._card_id()
+            if "failure" not in self._round:
+                self._act(card_id)
+            self._reflect(card_id)
+
+    def _decide(self, book: Labbook) -> str:
+        bench, number = self._bench, len(self._rounds) + 1
+        context = {"round": number, "exp_dir": str(bench.path), "research": research(bench)}
+        reply = self._drivers.propose.ask(context)
+        if isinstance(reply, dict) and reply.get("abort"):
+            return "aborted"
+        offered = candidates_in(reply)
+        settled = [c.text.hypothesis for c in book.cards if book.standing(c).verdict]
+        fresh = untried(offered, [*(end.hypothesis for end in dead_ends(bench)), *settled])
+        if not fresh:
+            return "no_candidates"
+        winner, bouts = champion_of(fresh, self._drivers.judge, context)
+        node, parent = trace.next_node(bench, book)
+        self._round = {"round": number, "candidate": winner, "node": node, "parent": parent}
+        self._round["plan_id"] = self._plan_id(book, one_line(winner.get("plan_id") or ""))
+        with bench.writing():
+            park_ideas(bench, (other["hypothesis"] for other in fresh if other is not winner))
+            skipped = [c["hypothesis"] for c in offered if not any(c is kept for kept in fresh)]
+            facts = {"compared": "; ".join(bouts), "skipped as tried": "; ".join(skipped)}
+            said = {name: text for name, text in facts.items() if text}
+            bench.log(f"round {number} decide", chosen=winner["hypothesis"], **said)
+        self._save()
+        return ""
+
+    def _plan_id(self, book: Labbook, wanted: str) -> str:
+        """A new one, since it tells this run's metrics from any other's."""
+        tree = parse_tree(self._bench.object_to_edit(names.TREE_FILE))
+        used = [run.plan_id for run in book.other_runs] + [c.text.plan_id for c in book.cards]
+        used += [node.plan_id for node in tree] + [end.plan_id for end in dead_ends(self._bench)]
+        return (
+            wanted
+            if wanted not in ("", *used) and " " not in wanted
+            else trace.next_name("P", used)
+        )
+
+    def _card_id(self) -> str:
+        """The round's card, which is locked now unless it was before an interruption."""
+        plan_id, candidate = self._round["plan_id"], self._round["candidate"]
+        for card in self._bench.read().cards:
+            if card.text.plan_id == plan_id:
+                return card.id
+        change = ": ".join(str(candidate[n]) for n in ("change", "expected") if candidate.get(n))
+        new = NewCard(
+            hypothesis=candidate["hypothesis"],
+            title=candidate.get("title") or "",
+            plan_id=plan_id,
+            bars=candidate.get("bars") or (),
+            change=change,
+            command=candidate.get("command") or self._drivers.run.command,
+            node=self._round["node"],
+        )
+        return str(append(self._bench, new)["entry_id"])
+
+    def _act(self, card_id: str) -> None:
+        bench, candidate = self._bench, self._round["candidate"]
+        self._say(f"Round {self._round['round']}: {card_id}, {one_line(candidate['hypothesis'])}")
+        request = {name: self._round[name] for name in ("round", "plan_id", "candidate")}
+        before, failure = stamp(bench.path / _SUMMARY_FILE), ""
+        try:
+            reply = self._drivers.run.ask(
+                request | {"entry_id": card_id, "exp_dir": str(bench.path)}
+            )
+            reply = reply if isinstance(reply, dict) else {}
+            summary = self._summary(reply, is_written=stamp(bench.path / _SUMMARY_FILE) != before)
+        except DriverFailedError as error:
+            failure = str(error)
+        with bench.writing():
+            card = bench.card(bench.read(), card_id)
+            if failure:
+                text = with_field(card.text.text, "lesson", "The run failed, and measured nothing.")
+                bench.log(f"{card_id} run failed", cause=failure)
+            else:
+                bench.write_json(_SUMMARY_FILE, summary | {"plan_id": self._round["plan_id"]})
+                text = _with_account(card, reply)
+            bench.write(names.card_file(card_id), text)
+        self._round["failure"] = failure
+        self._save()
+
+    def _summary(self, reply: JsonObject, *, is_written: bool) -> JsonObject:
+        """Never that of an earlier run."""
+        summary = {name: value for name, value in reply.items() if name not in _FOR_THE_CARD}
+        if is_written and "metrics" not in summary:
+            summary = self._bench.folder().object(_SUMMARY_FILE) or {}
+        if not Run(_SUMMARY_FILE, summary).has_numbers:
+            raise DriverFailedError(
+                f"the --run command neither printed metrics nor wrote {_SUMMARY_FILE}"
+            )
+        return summary
+
+    def _reflect(self, card_id: str) -> None:
+        bench, failure = self._bench, self._round["failure"]
+        report = {} if failure else verify(bench, card_id)
+        missed = [b for b in report.get("bars", ()) if b["checked"] and b["mark"] == " "]
+        mode = "run_failed" if failure else "bars_unmet" if missed else ""
+        with bench.writing():
+            book = bench.read()
+            card = bench.card(book, card_id)
+            text = with_field(
+                card.text.text, "decision", "stop" if book.meets_goal(card) else "continue"
+            )
+            if missed and not card.text.value("lesson"):
+                lesson = "; ".join(map(_shortfall, missed)) + "."
+                text = with_field(text, "lesson", lesson)
+            bench.write(names.card_file(card_id), text)
+            card = bench.card(bench.read(), card_id)
+            trace.add_node(bench, book, card, self._round["parent"], is_buggy=bool(failure))
+            dead_end = trace.add_dead_end(bench, card, mode) if mode else None
+            note_as_tried(bench, self._round["candidate"]["hypothesis"], card_id)
+        synthesize(bench)
+        said = failure or f"{report['verdict']}, {report['status']}".replace("refuted, ", "")
+        self._say(f"  {said}{f'; dead end {dead_end}' if dead_end else ''}")
+        outcome = {name: report.get(name) for name in ("verdict", "status", "issues", "unchecked")}
+        about = {name: self._round[name] for name in ("round", "plan_id", "failure")}
+        self._rounds.append(about | {"entry_id": card_id, "dead_end": dead_end} | outcome)
+        self._round = {}
+        self._save()
+
+    def _end(self, reason: str) -> JsonObject:
+        bench = self._bench
+        with bench.writing():
+            book = bench.read()
+            card = next((card for card in reversed(book.cards) if book.meets_goal(card)), None)
+            stub = card and trace.offer_evidence(bench, book, card)
+            bench.log("loop stopped", reason=reason, rounds=str(len(self._rounds)))
+        with suppress(FileNotFoundError):
+            (bench.path / _STATE_FILE).unlink()
+        return {
+            "ok": card is not None,
+            "stop_reason": reason,
+            "entry_id": card and card.id,
+            "rounds": self._rounds,
+            "evidence_stub": stub,
+        }
+
+    def _save(self) -> None:
+        self._bench.write_json(_STATE_FILE, {"rounds": self._rounds, "round": self._round})
+
+
+def _shortfall(bar: JsonObject) -> str:
+    return f"{bar['metric']} was {bar['value']}, and the bar is {bar['op']} {bar['threshold']}"
+
+
+def _with_account(card: StoredCard, reply: JsonObject) -> str:
+    """What the run says of itself. Its numbers are checked like anyone's."""
+    text = card.text.text
+    if narrative := _texts(reply.get("narrative")):
+        last = MOST_NARRATIVE_BULLETS - 1
+        text = with_narrative(text, filter(None, (*narrative[:last], " ".join(narrative[last:]))))
+    if lesson := _texts(reply.get("lesson")):
+        text = with_field(text, "lesson", " ".join(lesson))
+    if files := _texts(reply.get("evidence_files")):
+        cited = list(dict.fromkeys([*card.text.evidence_files, *files]))
+        text = with_field(text, "evidence_files", stringify(cited))
+    return text
+
+
+def _texts(value: Any) -> list[str]:
+    return [one_line(str(item)) for item in (value if isinstance(value, list) else [value]) if item]

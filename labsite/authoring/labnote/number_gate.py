@@ -1,0 +1,90 @@
+"""Checks the numbers in cards' findings and in drafts against what was measured."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from labsite.authoring.labnote.workbench import Workbench
+from labsite.errors import LabsiteError
+from labsite.model.labnote.labbook import card_file
+from labsite.model.labnote.metrics import as_json_number
+from labsite.model.labnote.registry import Failure
+from labsite.model.records import JsonObject
+from labsite.sources.json_files import decoded
+
+_LATEX = (".tex", ".ltx", ".latex")
+_DRAFTS = (".md", ".markdown", *_LATEX)
+
+
+def verify_numbers(bench: Workbench, drafts: Sequence[Path]) -> JsonObject:
+    if not bench.path.is_dir():
+        raise LabsiteError(f"{bench.path} does not exist. Check --exp-dir.")
+    book = bench.read()
+    checked = [(bench.path / card_file(c.id), book.number_failures(c)) for c in book.cards]
+    files = list(dict.fromkeys(file for draft in drafts for file in _files(draft)))
+    for path in files:
+        text = re.sub(r"\r\n?", "\n", decoded(path.read_bytes()))
+        if "\0" in text:
+            raise LabsiteError(f"{path} is not text. Give a draft in Markdown or LaTeX.")
+        checked.append((path, book.registry.check(text, is_latex=path.suffix.lower() in _LATEX)))
+    failures = [failure_json(f, path) for path, (_, failed) in checked for f in failed]
+    reported = sum(count for _, (count, _) in checked)
+    return {
+        "ok": bool(reported) and not failures,
+        "reported_n": reported,
+        "verified_n": reported - len(failures),
+        "unverified_n": len(failures),
+        "unverified": [failure["value"] for failure in failures],
+        "failures": failures,
+        "registry_n": len({item.value for item in book.registry.measured}),
+        "metrics_sources": sorted({item.source for item in book.measured}),
+        "cards": [card.id for card in book.cards],
+        "draft_files": list(map(str, files)),
+        "warnings": [] if reported else ["there was no number to check."],
+    }
+
+
+def failure_json(failure: Failure, file: Path) -> JsonObject:
+    number, nearest = failure.number, failure.nearest
+    said = (
+        "is a bar's threshold, stated as a result" if failure.is_a_threshold else "was not measured"
+    )
+    hint = (
+        f"the nearest true value is {nearest.value} ({nearest.name} in {nearest.source})"
+        if nearest
+        else "nothing has been"
+    )
+    return {
+        "file": str(file),
+        "line": number.line,
+        "text": number.written,
+        "value": as_json_number(str(number.value)),
+        "nearest": nearest and as_json_number(str(nearest.value)),
+        "nearest_source": nearest and nearest.source,
+        "message": f"{number.written} {said}; {hint}",
+    }
+
+
+def thread_drafts(wiki_root: Path, thread: str) -> list[Path]:
+    """Where the original keeps a thread's paper."""
+    root = wiki_root.resolve()
+    above = {("content",): 0, ("wiki", "pages"): 2}
+    for tail, level in above.items() if not (root / "content").is_dir() else ():
+        root = root.parents[level] if root.parts[-len(tail) :] == tail else root
+    names = (thread, re.sub(r"\W+", "-", thread.lower()).strip("-"))
+    for drafts in (root / "content" / "threads" / name / "drafts" for name in names):
+        found = [*sorted(drafts.glob("paper_draft/*.md")), *sorted(drafts.glob("**/latex/*.tex"))]
+        if found:
+            return found
+    return []
+
+
+def _files(draft: Path) -> Iterator[Path]:
+    if draft.is_dir():
+        yield from sorted(
+            p for p in draft.rglob("*") if p.suffix.lower() in _DRAFTS and p.is_file()
+        )
+    elif draft.is_file():
+        yield draft
+    else:
+        raise LabsiteError(f"{draft} does not exist. Check --draft.")

@@ -1,0 +1,73 @@
+"""The labbook's actions as an agent's tools. The loop is not among them, since it runs commands."""
+
+from pathlib import Path
+from typing import Any
+
+from labsite.authoring.labnote.actions import Request, act
+from labsite.authoring.labnote.locking import NewCard
+from labsite.authoring.labnote.number_gate import verify_numbers
+from labsite.authoring.labnote.workbench import Workbench
+from labsite.errors import LabsiteError
+from labsite.model.digests import stringify
+from labsite.model.labnote.cards import DECISIONS
+from labsite.model.records import JsonObject
+from labsite.model.text import did_you_mean
+
+_CARD_TEXTS = ("hypothesis", "title", "plan_id", "change", "command", "lesson", "decision")
+_CARD_LISTS = ("bars", "evidence_files", "narrative")
+_TYPES: dict[str, type] = {
+    **dict.fromkeys((*_CARD_TEXTS, "exp_dir", "action", "entry", "thread", "reason"), str),
+    **dict.fromkeys((*_CARD_LISTS, "drafts"), list),
+    "target": dict,
+    "auto_mark": bool,
+}
+_TYPE_NAMES = {str: "text", list: "a list of texts", dict: "an object", bool: "true or false"}
+
+
+class LabnoteTools:
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+
+    def labnote(self, arguments: JsonObject) -> str:
+        given = _checked(arguments)
+        if given.get("decision", "continue") not in DECISIONS:
+            raise LabsiteError(f'"decision" must be one of {", ".join(DECISIONS)}.')
+        card = NewCard(**{n: given[n] for n in (*_CARD_TEXTS, *_CARD_LISTS) if n in given})
+        names = ("entry", "thread", "target", "reason", "auto_mark")
+        request = Request(card, **{name: given[name] for name in names if name in given})
+        bench = self._bench(given)
+        return _reply(act(bench, given.get("action", ""), request), bench)
+
+    def number_verify(self, arguments: JsonObject) -> str:
+        given = _checked(arguments)
+        bench, drafts = self._bench(given), map(self._inside, given.get("drafts", ()))
+        return _reply(verify_numbers(bench, list(drafts)), bench)
+
+    def _bench(self, given: JsonObject) -> Workbench:
+        if "exp_dir" not in given:
+            raise LabsiteError('give the experiment\'s folder as "exp_dir".')
+        return Workbench(self._inside(given["exp_dir"]))
+
+    def _inside(self, name: str) -> Path:
+        path = (self._root / name.replace("\0", "")).resolve()
+        if not path.is_relative_to(self._root):
+            raise LabsiteError(
+                f'"{name}" is outside the notebook\'s folder. Give a path within it.'
+            )
+        return path
+
+
+def _checked(arguments: JsonObject) -> dict[str, Any]:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for name, value in given.items():
+        if name not in _TYPES:
+            raise LabsiteError(f'there is no argument "{name}".{did_you_mean(name, list(_TYPES))}')
+        items = value if isinstance(value, list) else ()
+        if not isinstance(value, _TYPES[name]) or not all(isinstance(i, str) for i in items):
+            raise LabsiteError(f'"{name}" must be {_TYPE_NAMES[_TYPES[name]]}.')
+    return given
+
+
+def _reply(reply: JsonObject, bench: Workbench) -> str:
+    problems = list(map(str, bench.problems))
+    return stringify(reply | ({"problems": problems} if problems else {}))

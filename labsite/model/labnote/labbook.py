@@ -1,0 +1,205 @@
+"""A labbook as its files have it, and what follows from them for each card."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from labsite.model.labnote.bars import Bar, Verdict, evaluate, parse_bar, target_bar
+from labsite.model.labnote.cards import CardText
+from labsite.model.labnote.config import Config
+from labsite.model.labnote.locks import CONFIG, Lock, LockState, check_lock, terms
+from labsite.model.labnote.metrics import Run, as_number
+from labsite.model.labnote.pages import Box
+from labsite.model.labnote.registry import Failure, Measured, Registry
+from labsite.model.labnote.standing import Standing, Unverified
+from labsite.model.records import JsonObject
+
+SESSION_PREFIX = "labbook:"
+CONFIG_FILE, JOURNAL_FILE = "labbook/config.md", "labbook/log.md"
+PARKING_FILE, FINDINGS_FILE = "labbook/parking-lot.md", "findings.md"
+DEAD_ENDS_FILE, TREE_FILE = "trace/dead_ends.md", "trace/exp_tree.json"
+SUMMARY_FILES = ("metrics/summary.json", "metrics/metrics.json")
+
+
+def card_file(card_id: str) -> str:
+    return f"labbook/entries/{card_id}.md"
+
+
+def report_file(card_id: str) -> str:
+    return f"labbook/verify/{card_id}.json"
+
+
+def snapshot_file(card_id: str) -> str:
+    return f"labbook/snapshots/{card_id}.json"
+
+
+def lock_file(name: str) -> str:
+    return f"labbook/locks/{name}.json"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCard:
+    id: str
+    text: CardText
+    report: JsonObject  # Of its last verification, if any.
+    snapshot: Run | None
+
+    @property
+    def snapshot_record(self) -> JsonObject:
+        record = self.report.get("snapshot")
+        return record if isinstance(record, dict) else {}
+
+
+@dataclass(frozen=True)
+class Labbook:
+    id: str
+    config: Config
+    cards: Sequence[StoredCard]
+    lock_records: Mapping[str, JsonObject]
+    journal_locks: Mapping[str, str]
+    current: Run | None
+    other_runs: Sequence[Run]  # In metrics/, each naming a plan.
+    measured: Sequence[Measured]
+
+    @cached_property
+    def config_lock(self) -> Lock:
+        config = self.config
+        now = terms(config.hypothesis, (box.text for box in config.boxes), config.target)
+        quoted = (config.lock, self.journal_locks.get(CONFIG, ""))
+        return check_lock(now, self.lock_records.get(CONFIG), quoted)
+
+    @property
+    def target(self) -> JsonObject:
+        return self.config_lock.target(self.config.target)
+
+    @property
+    def goal(self) -> list[Box]:
+        """The target and the experiment's own bars, as they were locked."""
+        aim = target_bar(self.target)
+        bars = [box.text for box in self.config_lock.boxes(self.config.boxes)]
+        others = (text for text in bars if aim is None or parse_bar(text, self.target) != aim)
+        return list(map(Box, dict.fromkeys([*([str(aim)] if aim else []), *others])))
+
+    @cached_property
+    def main_bar(self) -> Bar | None:
+        return next(filter(None, (parse_bar(box.text, self.target) for box in self.goal)), None)
+
+    @cached_property
+    def registry(self) -> Registry:
+        texts = [card.text for card in self.cards]
+        set_ups = [t for c in texts for t in (c.title, c.hypothesis, c.value("change"))]
+        return Registry(self.measured, self._locked_bars(), [self.config.hypothesis, *set_ups])
+
+    def lock(self, card: StoredCard) -> Lock:
+        text = card.text
+        now = terms(
+            text.hypothesis, (box.text for box in text.boxes), self.config.target, text.value("git")
+        )
+        quoted = (text.value("lock"), self.journal_locks.get(card.id, ""))
+        return check_lock(now, self.lock_records.get(card.id), quoted)
+
+    def run_of(self, card: StoredCard) -> Run | None:
+        """Its own: a later run never changes an old verdict."""
+        if card.snapshot:
+            return card.snapshot
+        plan = card.text.plan_id
+        named = [run for run in self.other_runs if plan and run.plan_id == plan]
+        for run in filter(None, (self.current, *named)):
+            if run.has_numbers and _may_be_of(card, run):
+                return run
+        recorded = {name: card.report.get(name) for name in ("primary_metric", "primary_value")}
+        has_value = as_number(recorded["primary_value"]) is not None
+        return Run(report_file(card.id), recorded) if has_value else None
+
+    def shown_run(self, card: StoredCard) -> Run | None:
+        """Until a card is verified, a run that another card accounts for is not shown as its."""
+        run = self.run_of(card)
+        if run is None or card.snapshot or card.report or run.plan_id == card.text.plan_id != "":
+            return run
+        is_taken = any(
+            (other.snapshot and other.snapshot.digest == run.digest)
+            or (run.plan_id and other.text.plan_id == run.plan_id)
+            for other in self.cards
+        )
+        return None if is_taken else run
+
+    def number_failures(self, card: StoredCard) -> tuple[int, list[Failure]]:
+        """Their lines are the card's."""
+        lines = dict(card.text.finding_lines)
+        text = "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1))
+        return self.registry.check(text)
+
+    def standing(self, card: StoredCard) -> Standing:
+        lock, run = self.lock(card), self.shown_run(card)
+        said = str(card.report.get("verdict"))
+        verdict = Verdict(said) if said in list(Verdict) else None
+        given = str(card.report.get("status") or "open") if verdict else "open"
+        claimed = (card.text.value("status").lower(), card.text.value("mechanical_verdict").lower())
+        recorded = card.snapshot_record.get("digest")
+        metric, value = self._main_value(run)
+        return Standing(
+            verdict=verdict,
+            status="deferred" if claimed[0] == "deferred" else given,
+            lock=lock.state,
+            edited=lock.edited,
+            is_post_hoc=bool(run and run.digest in (lock.record or {}).get("metrics_at_lock", ())),
+            bars=evaluate(lock.boxes(card.text.boxes), run, lock.target(self.target)),
+            unverified=unverified(self.number_failures(card)[1]),
+            is_snapshot_altered=bool(recorded) and recorded != (run and run.digest),
+            is_overridden=claimed[0] not in ("", "open", "deferred", given)
+            or claimed[1] not in ("", verdict or Verdict.INCONCLUSIVE),
+            metric=metric,
+            value=value,
+        )
+
+    def meets_goal(self, card: StoredCard) -> bool:
+        """It is verified on measured bars alone, and meets the experiment's too."""
+        standing = self.standing(card)
+        goal = evaluate(self.goal, self.run_of(card), self.target)
+        return (
+            standing.status == "verified"
+            and standing.is_measured
+            and not standing.is_in_doubt
+            and self.config_lock.state is not LockState.BROKEN
+            and all(bar.holds for bar in goal if bar.threshold)
+        )
+
+    def _main_value(self, run: Run | None) -> tuple[str, str]:
+        bar = self.main_bar
+        if run is None:
+            return "", ""
+        if bar and (value := evaluate([Box(str(bar))], run, self.target)[0].value):
+            is_unnamed = bar.metric == "primary_metric"
+            return (is_unnamed and run.primary_metric) or bar.metric, value
+        primary = run.value(run.primary_metric) if run.primary_metric else None
+        return ("", "") if primary is None else (run.primary_metric, str(primary))
+
+    def _locked_bars(self) -> Iterator[Bar]:
+        boxes = list(self.goal) if self.config_lock.record or not self.config_lock.edited else []
+        for card in self.cards:
+            lock = self.lock(card)
+            boxes += lock.boxes(card.text.boxes) if lock.record or not lock.edited else []
+        return filter(None, (parse_bar(box.text, self.target) for box in boxes))
+
+
+def unverified(failures: Sequence[Failure]) -> tuple[Unverified, ...]:
+    return tuple(
+        Unverified(
+            failure.number.written,
+            failure.number.word_before,
+            failure.number.is_stated_as_bar,
+            str(failure.nearest.value) if failure.nearest else "",
+        )
+        for failure in failures
+    )
+
+
+def _may_be_of(card: StoredCard, run: Run) -> bool:
+    if digest := card.snapshot_record.get("digest"):
+        return bool(digest == run.digest)
+    if card.text.plan_id and run.plan_id:
+        return card.text.plan_id == run.plan_id
+    # With no plan to go by, what the original recorded of the card's run must still hold.
+    recorded = card.report if card.report.get("metrics_present") else {}
+    names = ("primary_value", "target_met")
+    return all(recorded.get(name) in (None, run.summary.get(name)) for name in names)

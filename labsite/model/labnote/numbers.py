@@ -1,0 +1,110 @@
+"""Reads the numbers that a text reports, as scientists write them in Markdown and LaTeX."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from labsite.model.labnote.not_measurements import blanked
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_PLAIN = str.maketrans(f"{_RAISED}⁻⁺−–", "0123456789-+--", "{}() ")
+_WIDE = str.maketrans("０１２３４５６７８９．％－", "0123456789.%-")
+_POWER = (
+    rf"10(?:\^\{{? ?\(?[-−–+]?\d{{1,3}}\)? ?\}}?|[⁻⁺]?[{_RAISED}]{{1,3}}|<sup>[-−]?\d{{1,3}}</sup>)"
+)
+_THOUSANDS = r"(?:,|\{,\}|\\,|[\u2009\u202f])"
+NUMBER = (
+    r"(?:(?P<sign>[-−–]|\$-\$)|\+)?"
+    rf"(?:(?P<power>{_POWER})|(?P<digits>0,[0-9]+(?![0-9,.][0-9])"
+    rf"|[0-9]{{1,3}}(?:{_THOUSANDS}[0-9]{{3}})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
+    rf"(?:[eE](?P<e>[-+−]?[0-9]{{1,3}})(?![0-9])"
+    rf"|[\s$]{{0,2}}(?:[×x·*]|\\times|\\cdot)[\s$]{{0,2}}(?P<scale>{_POWER}))?)"
+)
+_REPORTED = re.compile(
+    # A dash after a digit or a word makes a range, and is no minus.
+    r"(?:(?<![A-Za-z0-9%)\]}-])(?<![0-9]\$)(?=[-−–+$])|(?<![0-9])(?<![0-9]\.)(?=\.?[0-9]))"
+    rf"{NUMBER}(?:(?P<percent>(?:\\,|[ ~\u00a0\u202f$])?\\?%| ?per ?cent\b)|(?P<unit>[A-Za-zµμ]*))"
+)
+_BAR = r"(?:\b(?:bars?|thresholds?|targets?|goals?|cut-?offs?|criterion)\b|阈值|目标|门槛)"
+_GAP = r"[\s$`*_~({]*"
+_AFTER_A_BAR = re.compile(
+    r"(?:[<>≥≤⩾⩽]=?|\\[gl]eq?(?:slant)?|\b(?:at (?:least|most)|no (?:more|less) than|above|below"
+    r"|under|short of)|至少|不低于|不超过|不高于"
+    rf"|{_BAR}(?:(?: for| on)? (?!with|at\b)[\w@-]+(?= (?:of|is|was)\b))?"
+    r"(?: (?:value|of|is|was|set (?:at|to)))* ?[:=：为是]?)"
+    rf"{_GAP}$",
+    re.IGNORECASE,
+)
+_BEFORE_A_BAR = re.compile(
+    rf"[\s$`*_}}]*(?:(?:locked|pre-locked|(?-i:[A-Z][\w@]*)) )?的?{_BAR}(?![ _](?:met|reached))",
+    re.IGNORECASE,
+)
+_NOT_A_COMPARISON = re.compile(rf"(?:[-=]>|^\s*>+|<[A-Za-z/][^<>]*>){_GAP}$")
+_NAMES_A_BAR = re.compile(rf"(?:\\\w+|\W)*(?:\w+ )?{_BAR}(?: \w+)?\W*", re.IGNORECASE)
+_WORD_BEFORE = re.compile(r"([^\W\d]\w*)[ =]$")
+_CELL_EDGE = re.compile(r"(?<!\\)[|&]")
+_CONTEXT = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Reported:
+    written: str
+    value: Decimal  # Its exponent says how many digits were written.
+    start: int
+    line: int
+    unit: str  # "%" for a percentage.
+    is_stated_as_bar: bool
+    word_before: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.written)
+
+
+def value_of(match: re.Match[str]) -> Decimal:
+    """Of a match of NUMBER."""
+    digits = re.sub(r"[^0-9.]", "", re.sub("^0,", "0.", match["digits"] or "1"))
+    power = re.sub(r"\^|</?sup>", "", (match["power"] or match["scale"] or "")[2:])
+    exponent = (match["e"] or power or "0").translate(_PLAIN)
+    return Decimal(f"{'-' if match['sign'] else ''}{digits}e{exponent}")
+
+
+def reported_numbers(text: str, *, is_latex: bool = False) -> Iterator[Reported]:
+    narrow = text.translate(_WIDE)
+    offset = 0
+    header: list[str] = []
+    lines = zip(narrow.split("\n"), blanked(narrow, is_latex).split("\n"), strict=True)
+    for number, (line, rest) in enumerate(lines, 1):
+        cells = _CELL_EDGE.split(line)
+        if len(cells) > 1 and len(cells) != len(header):
+            header = cells
+        elif not line.strip():
+            header = []
+        for match in _REPORTED.finditer(rest):
+            start, end = match.span()
+            before, after = line[max(start - _CONTEXT, 0) : start], line[end : end + _CONTEXT]
+            column = len(_CELL_EDGE.findall(line, 0, start)) if 1 < len(cells) < 50 else None
+            labels = (
+                [] if column is None else [header[column], *[c for c in cells if c.strip()][:1]]
+            )
+            word = _WORD_BEFORE.search(before)
+            yield Reported(
+                written=text[offset + start : offset + end],
+                value=value_of(match),
+                start=offset + start,
+                line=number,
+                unit="%" if match["percent"] else match["unit"],
+                is_stated_as_bar=_is_stated_as_bar(before, after, labels),
+                word_before=word[1].casefold() if word else "",
+            )
+        offset += len(line) + 1
+
+
+def _is_stated_as_bar(before: str, after: str, labels: list[str]) -> bool:
+    """`labels` head its column and its row, if it is in a table."""
+    return bool(
+        (_AFTER_A_BAR.search(before) and not _NOT_A_COMPARISON.search(before))
+        or _BEFORE_A_BAR.match(after)
+        or any(_NAMES_A_BAR.fullmatch(label[:_CONTEXT]) for label in labels)
+    )

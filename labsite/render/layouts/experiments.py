@@ -1,0 +1,203 @@
+"""A labbook's cards and its other parts, for the page and the Markdown export alike."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from labsite.model.labnote.bars import BarResult, Verdict
+from labsite.model.labnote.cards import listed
+from labsite.model.labnote.locks import LockState, what_changed
+from labsite.model.labnote.overview import DeadEnd, Node, Overview
+from labsite.model.labnote.standing import Experiment, Standing
+from labsite.model.text import counted
+from labsite.privacy.publication import Card
+from labsite.render.layouts.shapes import Group, Table, Text, Value
+
+PARTIAL = (
+    "Some cards of this labbook are not published, so neither are its curves, tree, dead ends,"
+    " findings, parking lot and journal."
+)
+_TONES = {Verdict.SUPPORTED: "good", Verdict.PARTIAL: "caution", Verdict.REFUTED: "bad"}
+_DEEPEST = 6
+
+
+def experiments(cards: Iterable[Card]) -> list[tuple[Card, Experiment]]:
+    return [(card, card.entry.experiment) for card in cards if card.entry.experiment]
+
+
+def verdict(standing: Standing) -> Text:
+    if standing.verdict is None:
+        return Text("No verdict yet", tone="plain")
+    label = standing.verdict.capitalize()
+    if standing.verdict is not standing.verdict_by_metrics and standing.contradicted:
+        return Text(f"{label}, but contradicted by its metrics", tone="caution")
+    if all(bar.holds is None for bar in standing.bars) and standing.verdict in _TONES:
+        return Text(f"{label}, by its boxes alone", tone="plain")
+    if standing.verdict is Verdict.SUPPORTED:
+        is_sound = standing.status == "verified" and not standing.is_in_doubt
+        return (
+            Text("Supported, verified", tone="good")
+            if is_sound
+            else Text("Supported, not verified", tone="caution")
+        )
+    return Text(label, tone=_TONES.get(standing.verdict, "plain"))
+
+
+def badges(standing: Standing) -> list[Text]:
+    numbers = counted(len(standing.unverified), "unverified number")
+    marks = (
+        (standing.status == "deferred", Text("Deferred", tone="plain")),
+        (standing.lock is LockState.BROKEN, Text("Lock broken", tone="bad")),
+        (standing.lock is LockState.NOT_LOCKED, Text("Not locked", tone="plain")),
+        (standing.is_post_hoc, Text("Post hoc", tone="caution")),
+        (standing.unverified, Text(numbers, tone="caution")),
+    )
+    return [verdict(standing), *(mark for applies, mark in marks if applies)]
+
+
+def cautions(standing: Standing) -> Iterator[str]:
+    yield from (f"{doubt[0].upper()}{doubt[1:]}." for doubt in standing.doubts())
+    if "bars" in standing.edited:
+        yield "The bars shown are the locked ones."
+    if standing.verdict and standing.verdict is not standing.verdict_by_metrics:
+        yield f"Verified again, it would be {standing.verdict_by_metrics}."
+    if standing.is_overridden:
+        yield "The card’s file claims a status or verdict that it was not given."
+    if standing.is_post_hoc:
+        yield "Its bars were locked after its metrics existed."
+
+
+def bars(standing: Standing) -> Group:
+    rows = [
+        [Text(bar.text), _threshold(bar), Text(bar.value or "–"), _outcome(bar, standing)]
+        for bar in standing.bars
+    ]
+    return Group([("", Table(["Bar", "Threshold", "Measured", "Result"], rows))] if rows else [])
+
+
+def facts(experiment: Experiment) -> Group:
+    card, links = experiment.card, experiment.card.links
+    sha, _, dirty = card.value("git").partition(" ")
+    unsaved = "With uncommitted changes" * ("True" in dirty)
+    plan = ", ".join(filter(None, (links.pop("plan", ""), links.pop("node", ""))))
+    members: dict[str, Text] = {
+        "Change": Text(card.value("change")),
+        "Command": Text(card.value("command_or_run"), is_code=True),
+        "Commit": Text(sha.replace("unknown", ""), note=unsaved, is_code=True),
+        "Plan": Text(plan),
+        **{name.replace("_", " ").capitalize(): Text(value) for name, value in links.items()},
+        "Next": Text(card.value("decision").capitalize()),
+        "Proposed plans": Text(", ".join(listed(card.value("proposed_plans")))),
+    }
+    return Group([(name, text) for name, text in members.items() if text.text])
+
+
+def goal(overview: Overview, locked_on: str) -> Group:
+    lock = {
+        LockState.LOCKED: Text(f"Locked on {locked_on}"),
+        LockState.NOT_LOCKED: Text(
+            "Not locked",
+            note=f"Written on {locked_on}, with no digest that would show an edit"
+            * bool(overview.locked_at),
+        ),
+    }.get(overview.lock) or Text("Lock broken", what_changed(overview.edited).capitalize(), "bad")
+    members: dict[str, Text] = {
+        "To meet": Text("\n".join(overview.goal)),
+        "Terms": lock,
+        "Thread": Text(overview.thread),
+    }
+    return Group([(name, text) for name, text in members.items() if text.text])
+
+
+def results(cards: Sequence[Card]) -> Group:
+    found = experiments(cards)
+    metric = main_metric(cards)
+    rows = [
+        [
+            Text(f"{card.entry.id} · {card.entry.title}", record=card.key),
+            *[Text(own.standing.value if own.standing.metric == metric else "")] * bool(metric),
+            verdict(own.standing),
+        ]
+        for card, own in found
+    ]
+    return Group([("", Table(["Card", *[metric] * bool(metric), "Verdict"], rows))] if rows else [])
+
+
+def main_metric(cards: Iterable[Card]) -> str:
+    named = Counter(own.standing.metric for _, own in experiments(cards) if own.standing.value)
+    return named.most_common(1)[0][0] if named else ""
+
+
+def tallies(cards: Iterable[Card]) -> list[Text]:
+    verdicts = Counter(verdict(own.standing) for _, own in experiments(cards))
+    broken = sum(own.standing.lock is LockState.BROKEN for _, own in experiments(cards))
+    return [
+        *(
+            Text(f"{n:,} {mark.text[0].lower()}{mark.text[1:]}", tone=mark.tone)
+            for mark, n in verdicts.items()
+        ),
+        *[Text(counted(broken, "broken lock"), tone="bad")] * bool(broken),
+    ]
+
+
+def card_of_plan(cards: Iterable[Card], plan_id: str) -> Card | None:
+    return next(
+        (c for c, own in experiments(cards) if plan_id and own.card.plan_id == plan_id), None
+    )
+
+
+def dead_end(end: DeadEnd, cards: Sequence[Card]) -> Group:
+    card = card_of_plan(cards, end.plan_id)
+    members: dict[str, Value] = {
+        "Lesson": Text(end.lesson),
+        "Failure": Text(end.failure_mode.replace("_", " ").capitalize()),
+        "Card": Text(f"{card.entry.id} · {card.entry.title}", record=card.key)
+        if card
+        else Text(""),
+        "Plan": Text("" if card else end.plan_id),
+        "Evidence": Text(end.evidence, is_code=True),
+        "Notes": Text(end.notes),
+    }
+    return Group([(n, said) for n, said in members.items() if isinstance(said, Text) and said.text])
+
+
+def branches(nodes: Sequence[Node]) -> Iterator[tuple[int, Node]]:
+    """Each node below its parent, with how far it is indented. None is lost to a cycle."""
+    children = defaultdict(list)
+    for node in nodes:
+        children[node.parent].append(node)
+    ids, seen = {node.id for node in nodes}, set()
+    for root in sorted(nodes, key=lambda node: node.parent in ids):
+        waiting = [(0, root)]
+        while waiting:
+            depth, node = waiting.pop()
+            if id(node) not in seen:
+                seen.add(id(node))
+                yield min(depth, _DEEPEST), node
+                waiting += [(depth + 1, child) for child in reversed(children[node.id])]
+
+
+def node_facts(node: Node) -> str:
+    value = node.value and f"{node.metric} = {node.value}".removeprefix(" = ")
+    parent = node.parent and f"from {node.parent}"
+    return " · ".join(filter(None, (value, node.stage, node.plan_id, parent)))
+
+
+def _threshold(bar: BarResult) -> Text:
+    signs = (
+        bar.threshold.replace(">=", "≥").replace("<=", "≤").replace("==", "=").replace("!=", "≠")
+    )
+    return Text(signs or "–")
+
+
+def _outcome(bar: BarResult, standing: Standing) -> Text:
+    if bar.mark == "-":
+        return Text("Not applicable", tone="plain")
+    if bar.holds is None:
+        box = "ticked" if bar.mark == "x" else "not ticked"
+        return Text(
+            "Unchecked", f"Its box is {box}" * bool(standing.verdict or bar.mark == "x"), "plain"
+        )
+    box = ("Yet its box is " + ("ticked" if bar.mark == "x" else "empty")) * (
+        bar in standing.contradicted
+    )
+    return Text("Met", box, "good") if bar.holds else Text("Not met", box, "bad")

@@ -1,0 +1,67 @@
+"""Marks unverified numbers where they stand in a text."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from markupsafe import Markup
+
+from labsite.model.labnote.numbers import reported_numbers
+from labsite.model.labnote.standing import Unverified
+from labsite.render.templates import macros
+
+# Characters of a private plane go through Markdown like letters. An opening one tells which number.
+_CLOSE, _FIRST = 0x100000, 0x100001
+_MARKS = re.compile("[\U00100000-\U0010fffd]")
+_MOST = 60_000
+_FORMULA = re.compile(r"\$\$.+?\$\$|\$(?=\S)[^$\n]+(?<=\S)\$|\\\(.+?\\\)", re.DOTALL)
+
+
+def with_marks(text: str, numbers: Sequence[Unverified]) -> str:
+    """For `marked_html` or `marked_text`, once it is rendered. A formula is marked as a whole."""
+    if not numbers:
+        return text
+    text = _MARKS.sub("\ufffd", text)
+    formulas = [match.span() for match in _FORMULA.finditer(text)]
+    spans: dict[tuple[int, int], int] = {}
+    for found in reported_numbers(text):
+        index = next((n for n, number in enumerate(numbers[:_MOST]) if number.is_same(found)), None)
+        if index is not None:
+            around = (span for span in formulas if span[0] < found.end and found.start < span[1])
+            start, end = next(around, (found.start, found.end))
+            spans.setdefault((min(start, found.start), max(end, found.end)), index)
+    for (start, end), index in sorted(spans.items(), reverse=True):
+        text = text[:start] + chr(_FIRST + index) + text[start:end] + chr(_CLOSE) + text[end:]
+    return text
+
+
+def marked_html(html: Markup, numbers: Sequence[Unverified]) -> Markup:
+    if not numbers:
+        return html
+    parts = macros("number_marks.html")
+    within_text = _replacer(numbers, parts.start, parts.end)
+    pieces = enumerate(re.split(r"(<[^>]*>)", str(html)))
+    return Markup("".join(_MARKS.sub("" if n % 2 else within_text, piece) for n, piece in pieces))
+
+
+def marked_text(text: str, numbers: Sequence[Unverified]) -> str:
+    def flag(number: Unverified) -> str:
+        return f" (⚠ unverified{number.nearest and f'; nearest measured: {number.nearest}'})"
+
+    return _MARKS.sub(_replacer(numbers, lambda _: "", flag), text) if numbers else text
+
+
+def _replacer(
+    numbers: Sequence[Unverified],
+    start: Callable[[Unverified], str],
+    end: Callable[[Unverified], str],
+) -> Callable[[re.Match[str]], str]:
+    opened: list[Unverified] = []
+
+    def replace(mark: re.Match[str]) -> str:
+        index = ord(mark[0]) - _FIRST
+        if 0 <= index < len(numbers):
+            opened.append(numbers[index])
+            return str(start(opened[-1]))
+        return str(end(opened.pop())) if opened else ""
+
+    return replace

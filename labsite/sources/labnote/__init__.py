@@ -1,0 +1,1 @@
+"""Reads labnote labbooks."""

@@ -1,0 +1,115 @@
+"""Reads a labbook's cards, locks, reports and metrics."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from labsite.model.labnote.cards import parse_card
+from labsite.model.labnote.config import parse_config
+from labsite.model.labnote.labbook import (
+    CONFIG_FILE,
+    JOURNAL_FILE,
+    SUMMARY_FILES,
+    Labbook,
+    StoredCard,
+    card_file,
+    lock_file,
+    report_file,
+    snapshot_file,
+)
+from labsite.model.labnote.metrics import Run, as_number, measurements
+from labsite.model.labnote.overview import parse_journal
+from labsite.model.labnote.registry import Measured
+from labsite.model.problems import Severity
+from labsite.sources.json_files import Row
+from labsite.sources.kady.rows import split_rows
+from labsite.sources.labnote.folder import ExperimentFolder
+
+_METRICS_FILE = r"(?i)[^.].*\.(?:jsonl?|csv|tsv)"
+_DEEPEST_METRICS = 3
+
+
+def read_labbook(folder: ExperimentFolder, labbook_id: str = "") -> Labbook:
+    config = parse_config(folder.text(CONFIG_FILE) or "")
+    if config.unreadable_target is not None:
+        cause = "target_score is not a JSON object, so there is no target"
+        place = (folder.path / CONFIG_FILE, config.unreadable_target)
+        folder.files.report(*place, cause, "Repair the JSON.")
+    cards = list(_cards(folder))
+    metrics = {name: _metrics_file(folder, name) for name in _metrics_files(folder, "metrics", 1)}
+    runs = {n: Run(n, found) for n, found in metrics.items() if isinstance(found, dict)}
+    summary = next((name for name in SUMMARY_FILES if name in metrics), "")
+    locks = (name.removesuffix(".json") for name in folder.names("labbook/locks", r"[^.].*\.json"))
+    return Labbook(
+        id=labbook_id or folder.path.resolve().name,
+        config=config,
+        cards=cards,
+        lock_records={name: folder.object(lock_file(name)) or {} for name in locks},
+        journal_locks=dict(_journal_locks(folder.text(JOURNAL_FILE) or "")),
+        current=runs.get(summary),
+        other_runs=[run for run in runs.values() if run.plan_id],
+        measured=list(_measured(metrics, cards)),
+    )
+
+
+def _cards(folder: ExperimentFolder) -> Iterator[StoredCard]:
+    for name in folder.names("labbook/entries", r"E[0-9].*\.md"):
+        card_id = name.removesuffix(".md")
+        if (text := folder.text(card_file(card_id))) is None:
+            continue
+        card, snapshot = parse_card(text), folder.object(snapshot_file(card_id))
+        if not card.boxes:
+            cause, fix = "it has no bars", 'List them under "## Pre-locked bars", as "- [ ] …".'
+            folder.files.report(folder.path / card_file(card_id), 1, cause, fix, Severity.CAUTION)
+        run = None if snapshot is None else Run(snapshot_file(card_id), snapshot)
+        yield StoredCard(card_id, card, folder.object(report_file(card_id)) or {}, run)
+
+
+def _journal_locks(text: str) -> Iterator[tuple[str, str]]:
+    for entry in parse_journal(text):
+        if found := re.search(r"(?m)^- lock: ([0-9a-f]{64})", entry.text):
+            yield entry.title.partition(" ")[0], found[1]
+
+
+def _metrics_files(folder: ExperimentFolder, below: str, depth: int) -> Iterator[str]:
+    for name in folder.names(below, r"[^.].*"):
+        if re.fullmatch(_METRICS_FILE, name):
+            yield f"{below}/{name}"
+        elif depth < _DEEPEST_METRICS and (folder.path / below / name).is_dir():
+            yield from _metrics_files(folder, f"{below}/{name}", depth + 1)
+
+
+def _metrics_file(folder: ExperimentFolder, name: str) -> Any:
+    if name in SUMMARY_FILES:
+        return folder.object(name)
+    if name.lower().endswith(".json"):
+        return folder.json(name)
+    text = folder.text(name) or ""
+    if name.lower().endswith(".jsonl"):
+        return [row.value for row in split_rows(text) if isinstance(row, Row)]
+    delimiter = max("\t;,", key=text.partition("\n")[0].count)
+    try:
+        rows = list(csv.DictReader(io.StringIO(text), delimiter=delimiter))
+    except csv.Error as error:
+        cause = f"it is not a valid table ({error}), and was not used"
+        folder.files.report(folder.path / name, None, cause, "Repair it.")
+        return None
+    # Where fields are parted by semicolons, a comma is the decimal mark.
+    mark = "," if delimiter == ";" else "."
+    return [{k: str(v).replace(mark, ".") for k, v in row.items()} for row in rows]
+
+
+def _measured(metrics: dict[str, Any], cards: Sequence[StoredCard]) -> Iterator[Measured]:
+    snapshots = {card.snapshot.source: card.snapshot.summary for card in cards if card.snapshot}
+    for source, data in (metrics | snapshots).items():
+        yield from (Measured(value, place, source) for place, value in measurements(data))
+    # The rest of a report is thresholds, and numbers that failed this very check.
+    for card in cards:
+        report, bars = card.report, card.report.get("bars")
+        pairs = [(report.get("primary_metric") or "primary_value", report.get("primary_value"))]
+        listed = (bar for bar in (bars if isinstance(bars, list) else ()) if isinstance(bar, dict))
+        for name, written in (*pairs, *((bar.get("metric"), bar.get("value")) for bar in listed)):
+            if (value := as_number(written)) is not None:
+                yield Measured(value, (str(name),), report_file(card.id))
