@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
 from labsite.model.text import displayable
+from labsite.search.stemmer import english_stem
 
 STOP_WORDS = frozenset(
     {"a", "about", "all", "also", "an", "and", "any", "are", "as", "at", "be", "because", "been"}
@@ -53,7 +52,7 @@ _MAX_TERM_LENGTH = 100
 _MOST_PARTS = 12  # Past this it is a hash, whose parts mean nothing.
 _LONGEST_RUN = 4
 _DIGITS = frozenset("0123456789")
-_STEMMER = EnglishStemmer()
+_ORDINARY = re.compile("[A-Za-z][a-z]+")
 
 _Terms = tuple[str, ...]
 
@@ -72,11 +71,13 @@ class Word(NamedTuple):
 
 
 def prepared(text: str) -> str:
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return text
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", displayable(text)))
 
 
 def words(text: str) -> list[Word]:
-    """The words of a text that is `prepared`."""
+    """The words of a text that is `prepared`. terms.py knows which spaces this looks across."""
     found: list[Word] = []
     for match in _WORD.finditer(text):
         start, written = match.start(), match["word"]
@@ -111,6 +112,9 @@ def _joined(first: Word, second: Word, text: str) -> Word:
 
 @lru_cache(maxsize=1 << 18)
 def _analysed(word: str, is_name: bool) -> tuple[_Terms, _Terms, _Terms, _Terms]:
+    if _ORDINARY.fullmatch(word) and word.lower() not in STOP_WORDS:
+        alone = (stem(word.lower()[:_MAX_TERM_LENGTH]),)
+        return alone, alone, alone, ()
     folded = _MICRO.sub("u", _MARKS.sub("", unicodedata.normalize("NFKD", word)))
     chunks = _SEPARATOR.split(folded)
     pieces = [_ACRONYM_PLURAL.sub("", piece) for piece in chunks]
@@ -161,4 +165,4 @@ def _is_stop_word(word: str) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word)) if word.isascii() and word.isalpha() else word
+    return english_stem(word) if word.isascii() and word.isalpha() else word

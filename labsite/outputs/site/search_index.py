@@ -16,8 +16,9 @@ from labsite.render import urls
 from labsite.search import analysis
 from labsite.search.published import published_records
 from labsite.search.ranking import PLAIN_TERM, TUNING
-from labsite.search.records import FIELD_WEIGHTS, Record, frequencies, oldest_first, running_parts
+from labsite.search.records import FIELD_WEIGHTS, Record, oldest_first
 from labsite.search.request import MAX_QUERY_LENGTH, RECORD_TYPES
+from labsite.search.terms import analyse
 
 _DIGITS = digits + ascii_letters + "+/"
 _SMALLEST_SHARD, _LARGEST_SHARD = 10_000, 40_000  # Characters.
@@ -36,12 +37,11 @@ def write_search_index(publication: Publication, site: Folder) -> str:
     positions: dict[str, array[int]] = defaultdict(partial(array, "I"))
     lengths = []
     for number, record in enumerate(records):
-        fields = list(record.fields())
-        counts, length = frequencies(fields)
-        lengths.append(length)
-        for term, count in counts.items():
+        analysed = analyse(record)
+        lengths.append(analysed.length)
+        for term, count in analysed.frequencies():
             postings[term].extend((number, count))
-        for position, part in enumerate(running_parts(fields)):
+        for position, part in enumerate(analysed.running_parts()):
             positions[part].extend((number, position))
     positions.pop("", None)
     by_key = {record.key: record for record in records}
