@@ -84,13 +84,13 @@ def _with_phrase(matches: set[int], phrase: list[Word], index: Index) -> set[int
 def _add_scores(scores: dict[int, float], weights: Mapping[str, float], index: Index) -> None:
     k1, b, lengths = TUNING["k1"], TUNING["b"], index.lengths
     usual_length = sum(lengths) / max(len(lengths), 1) or 1
+    damping = {number: k1 * (1 - b + b * lengths[number] / usual_length) for number in scores}
     for term, weight in weights.items():
         postings = index.postings(term)
         rarity = math.log(1 + (len(lengths) - len(postings) + 0.5) / (len(postings) + 0.5))
-        for number, count in postings.items():
-            if number in scores:
-                damping = k1 * (1 - b + b * lengths[number] / usual_length)
-                scores[number] += weight * rarity * count * (k1 + 1) / (count + damping)
+        for number in scores.keys() & postings.keys():
+            count = postings[number]
+            scores[number] += weight * rarity * count * (k1 + 1) / (count + damping[number])
 
 
 def _steady(score: float) -> int:
@@ -99,7 +99,8 @@ def _steady(score: float) -> int:
 
 
 def _best_first(scores: Mapping[int, float]) -> list[int]:
-    return sorted(scores, key=lambda number: (_steady(scores[number]), number), reverse=True)
+    newest_first = sorted(scores, reverse=True)
+    return sorted(newest_first, key=lambda number: _steady(scores[number]), reverse=True)
 
 
 def _feedback(scores: Mapping[int, float], query_terms: int, index: Index) -> dict[str, float]:
