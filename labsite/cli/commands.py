@@ -114,8 +114,7 @@ def verify(arguments: Namespace, console: Console) -> int:
 
 def search(arguments: Namespace, console: Console) -> int:
     from labsite.cli.hits import search_lines
-    from labsite.pipeline.loading import load_source
-    from labsite.search.owner.recall import recall
+    from labsite.pipeline import searching
 
     request = Request(
         query=" ".join(arguments.query).strip(),
@@ -125,8 +124,7 @@ def search(arguments: Namespace, console: Console) -> int:
         include_superseded=not arguments.no_superseded,
     )
     settings = announced_settings(arguments, console)
-    source = load_source(settings.source)
-    found = recall(source.notebook, source.index_folder, request)
+    found = searching.search(settings.source, request)
     _warn_of_damage(found.reply["coverage"], console)
     if arguments.json:
         console.json(readable_json(found.reply))

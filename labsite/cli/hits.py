@@ -4,12 +4,12 @@ import shlex
 import shutil
 import textwrap
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from labsite.model.digests import readable_json
 from labsite.model.presentation import Presentation
 from labsite.model.records import JsonObject
 from labsite.model.text import counted, one_line
-from labsite.pipeline.reading import Reading
 from labsite.render import wording
 from labsite.render.clock import Clock
 from labsite.render.layouts.generic import label
@@ -19,6 +19,9 @@ from labsite.search.excerpts import excerpt, marked_words
 from labsite.search.owner.recall import Recall
 from labsite.search.query import Query
 from labsite.search.records import Record
+
+if TYPE_CHECKING:  # It brings in the publisher, which a search does not need.
+    from labsite.pipeline.reading import Reading
 
 _WIDEST = 100
 _INDENT = "    "
@@ -41,7 +44,7 @@ def search_lines(found: Recall, presentation: Presentation) -> Iterator[list[tup
     yield from ([(line, False)] for line in closing)
 
 
-def read_lines(reading: Reading, presentation: Presentation) -> Iterator[str]:
+def read_lines(reading: "Reading", presentation: Presentation) -> Iterator[str]:
     hit, record = reading.reply["hit"], reading.record
     if reading.reply["changedSinceSearch"]:
         yield "CHANGED: the record no longer has the expected digest. This is it as it is now.\n"

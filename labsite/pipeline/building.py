@@ -8,12 +8,13 @@ from labsite.outputs.progress import Progress, no_progress
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.mkdocs_shell import build_site, own_files
 from labsite.pipeline.history import changes_since
+from labsite.pipeline.inputs import Survey, inputs_of
 from labsite.pipeline.leak_check import refuse_leaks
 from labsite.pipeline.loading import Source, enforce, load_source
 from labsite.pipeline.staging import check_output, set_aside_foreign_files, staged
 from labsite.render.urls import HOME_PAGE
-from labsite.search.owner.index import update_index
-from labsite.search.owner.records import records_by_session
+from labsite.search.owner.indexing import KnownAnalyses, none_known
+from labsite.search.owner.recall import prepare_recall
 from labsite.settings import Settings
 
 
@@ -76,5 +77,9 @@ def build(
     )
 
 
-def index_source(source: Source) -> None:
-    update_index(source.index_folder, records_by_session(source.notebook))
+def index_source(
+    source: Source, before: Survey | None = None, known: KnownAnalyses = none_known
+) -> None:
+    """With a survey from before the source was read, the next search need not read it again."""
+    inputs = before and inputs_of(before, source.notebook, source.sandbox.stamps)
+    prepare_recall(source.notebook, source.index_folder, inputs, known)

@@ -1,7 +1,6 @@
 """What is searched: entries, the user's notes, and the events of valid plan journals."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,6 @@ from labsite.model.health import Health
 from labsite.model.plans import PlanEvent
 from labsite.model.records import USER_ROLE, Entry, JsonObject, RecordKey, RecordKind, Relation
 from labsite.model.threads import Verdict
-from labsite.search.analysis import Word, prepared, words
 
 FIELD_WEIGHTS = {
     "title": 3,
@@ -72,34 +70,15 @@ class Record:
     def is_replaced(self) -> bool:
         return self.status in ("superseded", "historical")
 
-    def fields(self) -> Iterator[tuple[int, list[Word]]]:
-        """Each field's weight and words."""
-        for name, text in self.texts.items():
-            if text:
-                yield FIELD_WEIGHTS[name], words(prepared(text))
-
 
 def oldest_first(records: Iterable[Record]) -> list[Record]:
     """A record's number is its place in this order, and the higher number wins a tie."""
-    return sorted(
-        records,
-        key=lambda r: (r.timestamp or 0, r.key.session_id, r.key.entry_id, r.key.occurrence),
-    )
+    return sorted(records, key=age_order)
 
 
-def frequencies(fields: Iterable[tuple[int, list[Word]]]) -> tuple[Counter[str], int]:
-    """A record's weighted count of each term, and its weighted length."""
-    counts: Counter[str] = Counter()
-    length = 0
-    for weight, found in fields:
-        counts.update([term for word in found for term in word.terms] * weight)
-        length += weight * sum(len(word.kept) for word in found)
-    return counts, length
-
-
-def running_parts(fields: Iterable[tuple[int, list[Word]]]) -> list[str]:
-    """The text as phrases see it. An empty part keeps one from spanning two fields."""
-    return [part for _, found in fields for part in (*(p for w in found for p in w.parts), "")]
+def age_order(record: Record) -> tuple[float, str, str, int]:
+    key = record.key
+    return record.timestamp or 0, key.session_id, key.entry_id, key.occurrence
 
 
 def entry_record(entry: Entry, standing: Standing) -> Record:

@@ -1,6 +1,6 @@
 """Hits and coverage, in the shapes of Kady's research memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
 from labsite.model.digests import stringify
@@ -57,7 +57,7 @@ def hit(
     }
 
 
-def coverage(notebook: Notebook, indexed: int, notes: Iterable[str] = ()) -> JsonObject:
+def coverage(notebook: Notebook, indexed: int) -> JsonObject:
     damage = [str(problem) for problem in notebook.problems if problem.fails_strict]
     return {
         "complete": not damage,
@@ -65,7 +65,7 @@ def coverage(notebook: Notebook, indexed: int, notes: Iterable[str] = ()) -> Jso
         "scannedBytes": notebook.scanned_bytes,
         "indexedRecords": indexed,
         "skippedRecords": sum(session.skipped_rows for session in notebook.sessions),
-        "warnings": [*notes, *damage],
+        "warnings": damage,
     }
 
 

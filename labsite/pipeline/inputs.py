@@ -1,0 +1,123 @@
+"""Tells, without reading a notebook, whether reading it again would give the same records."""
+
+import os
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from labsite.integrity.checksums import CHECKSUMS
+from labsite.model.copies import CHECKSUMS_IN_SANDBOX, SIDE_FILE
+from labsite.model.notebook import Notebook
+from labsite.model.paths import normalise_path, refusal
+from labsite.sources.kady.layout import Layout
+from labsite.sources.memo import Stamp, stamp
+
+_SECOND = 10**9
+# The longest that a file system's clock stands still: most tick with the kernel, and FAT slowly.
+_FINE_TICK, _COARSE_TICK = _SECOND // 20, 2 * _SECOND
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """A notebook's own files, just before it was read."""
+
+    layout: Layout
+    taken_at: int
+    stamps: dict[str, Stamp]
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    layout: Layout
+    own: dict[str, Stamp]
+    looked_at: dict[str, Stamp]  # All else that reading came to.
+    links: dict[str, str | None]  # Where each step of the way to a cited file leads, if a link.
+
+    def are_unchanged(self, layout: Layout) -> bool:
+        return (
+            self.layout == layout
+            and self.own == survey(layout).stamps
+            and all(stamp(path) == was for path, was in self.looked_at.items())
+            and all(_destination(path) == was for path, was in self.links.items())
+        )
+
+
+def survey(layout: Layout) -> Survey:
+    taken_at = time.time_ns()
+    return Survey(layout, taken_at, {path: stamp(path) for path in _own_files(layout)})
+
+
+def inputs_of(before: Survey, notebook: Notebook, looked_at: dict[str, Stamp]) -> Inputs | None:
+    """None if a file changed so lately that a further change might leave its stamp as it is."""
+    sandbox = before.layout.sandbox.resolve()
+    names = set(_cited_names(notebook))
+    cited = {str(sandbox / name) for name in names}
+    steps = {str(step) for name in names for step in (Path(name), *Path(name).parents[:-1])}
+    looked_at = {path: stamp(path) for path in cited - looked_at.keys()} | looked_at
+    links = {path: _destination(path) for path in (str(sandbox / step) for step in steps)}
+    link_stamps = (_link_stamp(path) for path, destination in links.items() if destination)
+    stamps = (*before.stamps.values(), *looked_at.values(), *link_stamps)
+    if any(_is_fresh(own, before.taken_at) for own in stamps) or _has_lost_a_link(notebook, cited):
+        return None
+    return Inputs(before.layout, before.stamps, looked_at, links)
+
+
+def _own_files(layout: Layout) -> Iterator[str]:
+    if (layout.notebook / SIDE_FILE).exists():  # A copy's checksums may name any of its files.
+        yield from map(str, layout.notebook.rglob("*"))
+        yield str(layout.sandbox / CHECKSUMS_IN_SANDBOX)
+        yield str(layout.notebook.parent / CHECKSUMS)
+    yield from _listed(layout.notebook, ".json", ".jsonl")
+    for journal in _listed(layout.notebook / "plans", ""):
+        yield journal
+        yield from _listed(journal, ".json")
+    yield from _listed(layout.sandbox / ".pi" / "sessions", ".jsonl")
+    yield from (str(folder / "project.json") for folder in (layout.home, layout.sandbox))
+    if layout.only_file:
+        yield str(layout.only_file)
+
+
+def _listed(folder: Path | str, *endings: str) -> list[str]:
+    try:
+        return [found.path for found in os.scandir(folder) if found.name.lower().endswith(endings)]
+    except OSError:
+        return []
+
+
+def _cited_names(notebook: Notebook) -> Iterable[str]:
+    """The sandbox stamps only the file that a name led to, but it may come to lead elsewhere."""
+    names = {normalise_path(file.name) for file in notebook.copy.files.values()}
+    for citations in notebook.citations.values():
+        names.update(name for cited in citations for name in (cited.written, cited.probe.path))
+    for name in (name for name in names if not name.startswith(("/", "\\")) and not refusal(name)):
+        yield from (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+
+
+def _has_lost_a_link(notebook: Notebook, cited: set[str]) -> bool:
+    """One that was removed since the reading has left no stamp to show it."""
+    contents = (c.probe.content for citations in notebook.citations.values() for c in citations)
+    elsewhere = {content.location for content in contents if content} - cited
+    return bool(elsewhere and elsewhere - {os.path.realpath(path) for path in cited if stamp(path)})
+
+
+def _destination(path: str) -> str | None:
+    return os.path.realpath(path) if os.path.islink(path) else None  # noqa: PTH114
+
+
+def _link_stamp(path: str) -> Stamp:
+    with suppress(OSError):
+        found = os.lstat(path)
+        return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+    return None
+
+
+def _is_fresh(own: Stamp, now: int) -> bool:
+    if own is None:
+        return False
+    modified, changed, *_ = own
+    tick = _FINE_TICK if modified % _SECOND and changed % _SECOND else _COARSE_TICK
+    # A time of modification can be set, and so can lie far ahead.
+    return changed > now - tick or abs(modified - now) < tick
