@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from labsite.errors import CheckFailedError
+from labsite.model.labnote.entries import as_json
 from labsite.model.problems import Problem
 from labsite.model.records import JsonObject
 from labsite.model.text import counted
@@ -20,6 +21,12 @@ def find_leaks(
         return []
     check = LeakCheck(settings.selection.allowed_credentials)
     leaks = list(check.publication(publication))
+    for session in publication.sessions:
+        leaks += (
+            check.value(as_json(session.labbook), "", None, f'"{session.id}"')
+            if session.labbook
+            else ()
+        )
     shown = {**settings.site_options, "review_url": settings.presentation.review_url}
     shown |= {"removed": dict(settings.removed), "rewritten": dict(settings.rewritten)}
     leaks += check.value(shown, str(settings.file or ""), None, "the settings", "Take it out")

@@ -7,7 +7,6 @@ from pathlib import Path
 from labsite.errors import CheckFailedError
 from labsite.model.chats import Message
 from labsite.model.copies import SIDE_FILE, Copy
-from labsite.model.digests import text_digest
 from labsite.model.health import Citation, Health, needing_review
 from labsite.model.notebook import Notebook, Session
 from labsite.model.problems import Problem, Severity
@@ -15,9 +14,10 @@ from labsite.model.records import RecordKey
 from labsite.model.selection import Selection
 from labsite.model.text import counted, file_size
 from labsite.model.threads import Thread, resolve_threads
+from labsite.pipeline.searching import index_folder
 from labsite.privacy.publication import Publication
 from labsite.privacy.publishing import Published, Terms, publish
-from labsite.settings import Settings, cache_folder, in_ci, pseudonym_key, source_date
+from labsite.settings import Settings, in_ci, pseudonym_key, source_date
 from labsite.sources.artifacts import LFS_POINTER, Sandbox
 from labsite.sources.kady.layout import Layout, locate
 from labsite.sources.kady.reader import read_notebook
@@ -35,8 +35,7 @@ class Source:
 
     @property
     def index_folder(self) -> Path:
-        location = self.layout.only_file or self.layout.notebook
-        return cache_folder() / "search" / text_digest(str(location))[:24]
+        return index_folder(self.layout)
 
     def publish(
         self, settings: Settings, *, for_site: bool = False, for_owner: bool = False

@@ -3,13 +3,21 @@
 from collections.abc import Iterator
 
 from labsite.privacy.publication import Card, Publication, PublishedSession
-from labsite.search.records import Connection, Record, Standing, entry_record, event_record
+from labsite.search.records import (
+    Connection,
+    Record,
+    Standing,
+    entry_record,
+    event_record,
+    labbook_records,
+)
 
 
 def published_records(publication: Publication) -> Iterator[Record]:
     for session in publication.sessions:
         yield from (entry_record(card.entry, _standing(card, session)) for card in session.cards)
         yield from (event_record(event) for plan in session.plans for event in plan.events)
+        yield from labbook_records(session.id, session.labbook)
 
 
 def _standing(card: Card, session: PublishedSession) -> Standing:

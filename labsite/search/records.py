@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from labsite.model.digests import canonical_digest
 from labsite.model.health import Health
+from labsite.model.labnote.entries import ROLE
+from labsite.model.labnote.overview import Overview
 from labsite.model.plans import PlanEvent
 from labsite.model.records import USER_ROLE, Entry, JsonObject, RecordKey, RecordKind, Relation
 from labsite.model.threads import Verdict
@@ -128,6 +131,33 @@ def event_record(event: PlanEvent) -> Record:
         status=event.status,
         related=[*successor, ("hypothesis", RecordKey(event.key.session_id, event.key.entry_id))],
     )
+
+
+def labbook_records(session_id: str, labbook: Overview | None) -> Iterator[Record]:
+    """One for each written part of a labbook. Its cards are entries."""
+    if labbook is None:
+        return
+    ends = ((end.id, end.hypothesis, end.lesson, end.notes) for end in labbook.dead_ends)
+    bodies = {
+        "findings": labbook.findings,
+        "tree": "\n".join(node.notes for node in labbook.tree),
+        "dead_ends": "\n".join(" ".join(filter(None, end)) for end in ends),
+        "parking_lot": labbook.parking_lot,
+        "journal": "\n".join(f"{entry.title} {entry.text}" for entry in labbook.journal),
+    }
+    for name, body in ((name, body) for name, body in bodies.items() if body.strip()):
+        texts = {"title": labbook.parts[name], "body": body}
+        yield Record(
+            key=RecordKey(session_id, name, RecordKind.LABNOTE),
+            digest=canonical_digest(texts),
+            type="note",
+            timestamp=labbook.locked_at,
+            role=ROLE,
+            texts=texts,
+            row=dict(texts),
+            status="active",
+            related=[],
+        )
 
 
 def _related(standing: Standing) -> Iterator[tuple[str, RecordKey]]:

@@ -33,8 +33,9 @@ def hit_data(
         "digest": record.digest,
         "url": urls.record_url(record.key),
         "type": record.type,
-        "mark": entry.known_type if entry else "method",
-        "label": _TYPE_LABELS.get(record.type) or (entry and wording.type_label(entry)),
+        "mark": entry.known_type if entry else "note" if record.type == "note" else "method",
+        "label": _TYPE_LABELS.get(record.type)
+        or (wording.type_label(entry) if entry else "Labbook"),
         "author": presentation.author(record.role),
         "hue": groups.author_hue(record.role),
         "time": Clock(presentation.zone).day_and_time(record.timestamp),

@@ -3,7 +3,14 @@
 from labsite.model.annotations import user_notes
 from labsite.model.notebook import Notebook, Session
 from labsite.model.records import Entry
-from labsite.search.records import Connection, Record, Standing, entry_record, event_record
+from labsite.search.records import (
+    Connection,
+    Record,
+    Standing,
+    entry_record,
+    event_record,
+    labbook_records,
+)
 
 
 def records_by_session(notebook: Notebook) -> dict[str, list[Record]]:
@@ -15,6 +22,7 @@ def session_records(session: Session, notebook: Notebook) -> list[Record]:
     return [
         *(entry_record(entry, _standing(entry, session, notebook)) for entry in entries),
         *(event_record(event) for plan in session.plans for event in plan.events),
+        *labbook_records(session.id, session.labbook),
     ]
 
 
