@@ -4,12 +4,13 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from markupsafe import Markup, escape
-from pygments import highlight
+from pygments import format as format_tokens
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename, get_all_lexers, get_lexer_by_name
 
 from labsite.privacy.publication import Attachment, Card, PublishedFile
+from labsite.render.lexing import tokens_of
 from labsite.render.limits import LimitError
 
 MAX_CODE_LENGTH = 32_000
@@ -36,7 +37,7 @@ def highlighted(source: str, language: str) -> Markup:
         raise LimitError(f"is longer than {MAX_CODE_LENGTH:,} characters")
     if any(len(line) > MAX_CODE_LINE for line in source.split("\n")):
         raise LimitError(f"has a line of more than {MAX_CODE_LINE} characters")
-    return Markup(highlight(source, lexer, _FORMATTER).removesuffix("\n"))
+    return Markup(format_tokens(tokens_of(source, lexer), _FORMATTER).removesuffix("\n"))
 
 
 def language_of(file: PublishedFile) -> str:

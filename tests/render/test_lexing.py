@@ -1,0 +1,51 @@
+import random
+import re
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pygments.lexers import get_lexer_by_name
+from support.notebooks import PROJECT
+
+from labsite.render.first_characters import COMMON, first_characters
+from labsite.render.lexing import tokens_of
+
+LANGUAGES = ("python", "r", "bash", "sql", "julia", "matlab", "javascript", "css", "html", "c")
+LANGUAGES += ("perl", "toml", "yaml", "markdown", "fortran", "rust", "tex", "stata", "make")
+FILES = ("labsite/render/lexing.py", "theme/print/fit.js", "theme/main.html", "pyproject.toml")
+FILES += ("README.md", "Makefile", "mkdocs.yml")
+PIECES = [*string.printable, *"éſKİ直\u00a0\x1c", '"""', "f'{", "/*", "*/", "<-", "\n", "SELECT "]
+PIECES += ["def ", "function ", "end", "if ", "import ", "0x1F", "1e-3", "$(", "<script>", "```"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_tokens_are_those_of_pygments(language):
+    lexer, chance = get_lexer_by_name(language, stripnl=False), random.Random(language)
+    texts = [(PROJECT / name).read_text("utf-8")[:2500] for name in FILES]
+    texts += ["".join(chance.choices(PIECES, k=chance.randrange(60))) for _ in range(60)]
+    for text in texts:
+        assert list(tokens_of(text, lexer)) == list(lexer.get_tokens(text))
+
+
+ATOMS = ["a", "K", "\u212a", "[^a]", "[^aK]", r"[^\W\d]", r"[\s0]", r"\S", "[J-b]", ".", r"\b", "^"]
+WRAPPERS = ["({})", "(?:{})?", "(?:{})*?", "(?:{})+", "(?i:{})", "(?={})", "(?!{})", "(?>{})"]
+WRAPPERS += ["(?-i:{})", r"({})\1"]
+PATTERNS = st.recursive(
+    st.sampled_from(ATOMS),
+    lambda inner: (
+        st.builds(str.format, st.sampled_from(WRAPPERS), inner)
+        | st.builds(str.format, st.sampled_from(["{}{}", "{}|{}"]), inner, inner)
+    ),
+    max_leaves=5,
+)
+
+
+@given(PATTERNS, st.sampled_from([0, re.IGNORECASE, re.ASCII]), st.text("aAkK0 ", max_size=3))
+def test_no_first_character_is_missed(pattern, flags, rest):
+    regex = re.compile(f"(){pattern}", flags)
+    assert {first for first in COMMON if regex.match(first + rest)} <= first_characters(regex)
+
+
+def test_first_characters_rule_most_out():
+    assert first_characters(re.compile(r"(?i)\b(r?b|[0-2])'")) == set("rRbB012")
