@@ -6,17 +6,21 @@ from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from labsite.model.digests import readable_json
 from labsite.model.text import counted, displayable, file_size, one_line
-from labsite.render import groups, urls, wording
+from labsite.render import direct_jinja, groups, urls, wording
 from labsite.render.code import source_file
 from labsite.render.layouts import drafts, entries, experiments, plans, results
 from labsite.render.overviews import briefing, charts, graph, hypotheses, lines
+from labsite.render.template_cache import TemplateCache
+from labsite.version import VERSION
 
 THEME_FOLDER = Path(str(files("labsite_theme")))
 
@@ -49,9 +53,15 @@ def _css_text(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"\\{ord(mark[0]):06x} ", one_line(text))
 
 
+def _compiler() -> bytes:
+    sources = (Path(file).read_bytes() for file in (__file__, direct_jinja.__file__))
+    return b"\0".join([VERSION.encode(), jinja2.__version__.encode(), *sources])
+
+
 @cache
 def _environment() -> Environment:
-    environment = Environment(
+    environment = direct_jinja.DirectEnvironment(
+        bytecode_cache=TemplateCache(_compiler()),
         loader=_Unindented(THEME_FOLDER / "notebook"),
         autoescape=lambda name: not (name or "").endswith(".txt"),
         undefined=StrictUndefined,
@@ -64,13 +74,9 @@ def _environment() -> Environment:
     environment.globals.update(
         briefing=briefing, charts=charts, hypotheses=hypotheses, thread_graph=graph.thread_graph
     )
-    environment.globals["layouts"] = {
-        "drafts": drafts,
-        "entries": entries,
-        "experiments": experiments,
-        "plans": plans,
-        "results": results,
-    }
+    environment.globals["layouts"] = SimpleNamespace(
+        drafts=drafts, entries=entries, experiments=experiments, plans=plans, results=results
+    )
     environment.filters.update(
         counted=counted,
         one_line=one_line,
