@@ -20,7 +20,8 @@ from labsite.model.text import displayable
 Relocate = Callable[[str], tuple[str | None, str]]
 _Edit = tuple[int, int, str]
 
-_MAY_NEED_EDITS = re.compile(r"[\[<#]|```|~~~|^ {0,3}(?:=++|-++)[ \t\r]*$", re.MULTILINE)
+_MAY_NEED_EDITS = ("[", "<", "#", "```", "~~~")
+_UNDERLINE = re.compile(r"\n {0,3}(?:=++|-++)[ \t\r]*$", re.MULTILINE)
 _MARKER = re.compile("\ufdd0([0-9]+)\ufdd1")
 _DESTINATION = re.compile(
     r"""(?P<inline>\]\([ \t]*(?:\n[ \t>]*)?)|(?P<definition>\]:[ \t]*(?:\n[ \t>]*)?)"""
@@ -37,7 +38,7 @@ _LABEL = re.compile(r"(?<!\\)\[([^\[\]\n]{1,200})\]")
 
 def embed(body: str, relocate: Relocate, *, top_heading: int, scope: str) -> str:
     """`scope` is unique to this body, and keeps its link definitions from serving any other."""
-    if not _MAY_NEED_EDITS.search(body):
+    if not (any(mark in body for mark in _MAY_NEED_EDITS) or _UNDERLINE.search("\n" + body)):
         return displayable(body).strip("\n")
     document = parse(body)
     if document.exceeded:

@@ -9,6 +9,7 @@ _SPECIAL = re.compile(
     r"|(?<![^\W_])_|_(?![^\W_])"  # An underscore inside a word is safe.
     r"|^[#>+=-](?![\d.])|^>|#$"
 )
+_SURELY_PLAIN = re.compile(r"[^\W\d_][^\\`*$<&_#~\[\]]*")
 _HARMLESS_BRACKETS = re.compile(
     r"(?<!^)\[[^\[\]]*\](?![(\[:])|^\[[^\[\]]*\](?![(\[:]|$)"
 )  # A colon may follow.
@@ -16,7 +17,12 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 
 
 def plain(text: str) -> str:
-    text = _SPECIAL.sub(r"\\\g<0>", one_line(text))
+    text = one_line(text)
+    return text if _SURELY_PLAIN.fullmatch(text) else _escaped(text)
+
+
+def _escaped(text: str) -> str:
+    text = _SPECIAL.sub(r"\\\g<0>", text)
     if text.count("~") > 1:
         text = text.replace("~", r"\~")
     if re.search(r"[\[\]]", _HARMLESS_BRACKETS.sub("", text)):
@@ -37,4 +43,5 @@ def code_block(source: str, language: str = "") -> str:
 
 
 def _fence(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+    runs = re.findall("`+", text) if "`" in text else ()
+    return "`" * max([shortest, *(len(run) + 1 for run in runs)])

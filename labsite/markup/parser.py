@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -13,6 +13,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from labsite.markup.emphasis import adjust_emphasis
 from labsite.markup.html import allow_harmless_html
 from labsite.markup.math import add_math
+from labsite.markup.shortcuts import skip_needless_rules
 from labsite.markup.tables import keep_excess_cells
 from labsite.model.text import displayable
 
@@ -54,16 +55,20 @@ def markdown_parser() -> MarkdownIt:
     options = {"html": False, "xhtmlOut": False, "tasklists": True, "maxNesting": MAX_NESTING}
     options |= {"inline_definitions": True, "store_labels": True}
     parser = _Parser("gfm-like", options)
-    # Otherwise `run.py` becomes a web link, and `img@2x.io` a mail address.
-    parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # type: ignore[union-attr]
     # Left in place, a footnote that nothing cites is still shown.
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     for extend in (add_math, adjust_emphasis, keep_excess_cells, allow_harmless_html):
         parser.use(extend)
+    parser.use(skip_needless_rules)
+    # Otherwise `run.py` becomes a web link, and `img@2x.io` a mail address.
+    parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # type: ignore[union-attr]
     return parser
 
 
+# A session's page and its exports ask for the same bodies, one soon after the other.
+@lru_cache(maxsize=256)
 def parse(body: str) -> Document:
+    """The result is shared, so change none of its tokens."""
     text = displayable(body)
     if len(text) > MAX_BODY_LENGTH:
         return Document(text, exceeded=f"is longer than {MAX_BODY_LENGTH:,} characters")

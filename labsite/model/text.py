@@ -11,7 +11,7 @@ _UNSHOWABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufde
 
 
 def displayable(text: str) -> str:
-    if text.isprintable():
+    if text.replace("\n", " ").replace("\t", " ").isprintable():
         return text
     text = _ODD_LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text))
     return _UNSHOWABLE.sub("\ufffd", text)

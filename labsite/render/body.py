@@ -1,5 +1,6 @@
 """Renders a parsed body as HTML that stays inside its card and asks no other host for anything."""
 
+import inspect
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -54,16 +55,24 @@ def render_body(
     if document.exceeded:
         view.report("the text", document.exceeded)
         return Body(macros("body.html").plain(document.text), frozenset(), excerpt(document))
-    levels = [int(token.tag[1]) for token in document.tokens if token.type == "heading_open"]
-    for token in document.tokens:
-        if token.type in ("heading_open", "heading_close"):
-            token.tag = f"h{min(int(token.tag[1]) - min(levels) + top_heading, 6)}"
+    tokens = _with_headings_from(top_heading, document.tokens)
     renderer = _Renderer(files, view)
-    html = renderer.render(document.tokens, markdown_parser().options, document.env)
+    html = renderer.render(tokens, markdown_parser().options, document.env)
     if renderer.has_author_tags:
         html = _BALANCER.clean(html)
     html = _SLOTS.sub(lambda slot: renderer.finished[int(slot[1])], html)
     return Body(Markup(html), frozenset(renderer.pictured), excerpt(document))
+
+
+def _with_headings_from(top: int, tokens: list[Token]) -> list[Token]:
+    levels = [int(token.tag[1]) for token in tokens if token.type == "heading_open"]
+    shift = top - min(levels, default=top)
+    return [
+        token.copy(tag=f"h{min(int(token.tag[1]) + shift, 6)}")
+        if token.type in ("heading_open", "heading_close")
+        else token
+        for token in tokens
+    ]
 
 
 class _Renderer(RendererHTML):
@@ -77,7 +86,8 @@ class _Renderer(RendererHTML):
         self.finished: list[str] = []
         self.pictured: set[str] = set()
         self.has_author_tags = False
-        super().__init__()
+        # The base class would search for them again, which takes longer than most bodies do.
+        self.rules = {name: getattr(self, name) for name in _RULE_NAMES}
 
     def _slot(self, html: str) -> str:
         self.finished.append(str(html))
@@ -97,8 +107,8 @@ class _Renderer(RendererHTML):
     def tag(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         self.has_author_tags = True
         token = tokens[idx]
-        token.attrs = {k: v for k, v in token.attrs.items() if k in ("colspan", "rowspan")}
-        return self.renderToken(tokens, idx, options, env)
+        kept = {k: v for k, v in token.attrs.items() if k in ("colspan", "rowspan")}
+        return self.renderToken([token.copy(attrs=kept)], 0, options, env)
 
     def list_item_open(
         self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType
@@ -176,3 +186,10 @@ class _Renderer(RendererHTML):
 
     def footnote_reference_close(self, *_: object) -> str:
         return str(self._html.footnote_end())
+
+
+_RULE_NAMES = [
+    name
+    for name, _ in inspect.getmembers(_Renderer, inspect.isfunction)
+    if not name.startswith(("render", "_"))
+]

@@ -1,0 +1,27 @@
+"""Spares the parser the rules that can't match. The tokens are the same without this."""
+
+from linkify_it import LinkifyIt
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, paragraph
+
+
+def skip_needless_rules(parser: MarkdownIt) -> None:
+    parser.linkify = _SchemeLinkifier()
+    parser.block.ruler.before(parser.block.ruler.get_all_rules()[0], "lone_line", _lone_line)
+
+
+class _SchemeLinkifier(LinkifyIt):  # type: ignore[misc]
+    def pretest(self, text: str) -> bool:
+        """With no fuzzy links, each has "//" or "mailto:"."""
+        return ("//" in text or "o:" in text or "O:" in text) and super().pretest(text)
+
+
+def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Only a table or an underlined heading can start with a letter, and both take two lines."""
+    first = state.bMarks[start] + state.tShift[start]
+    return (
+        state.src[first : first + 1].isalpha()
+        and (start + 1 >= end or state.isEmpty(start + 1))
+        and not state.is_code_block(start)
+        and paragraph(state, start, end, silent)
+    )
