@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from labsite.privacy.credential_values import is_secret, is_strong_password, is_written_out
-from labsite.privacy.named_credentials import named_credentials_in
-from labsite.privacy.spans import Span, find_spans
+from labsite.privacy.hints import Hints
+from labsite.privacy.named_credentials import NAME_HINTS, named_credentials_in
+from labsite.privacy.spans import Span, find_spans, may_be_escaped
 
 _START = r"(?<![A-Za-z0-9+])"
 _TOKEN = r"[A-Za-z0-9_-]"
@@ -105,14 +106,24 @@ _RULES = (
 )
 
 
+_HINTS = Hints([*(hint for rule in _RULES for hint in rule.hints), *NAME_HINTS])
+
+
+def may_hold_credential(text: str) -> bool:
+    """If not, `find_spans` finds none in it, nor in any part of it."""
+    return may_be_escaped(text) or bool(_HINTS.found_in(text.lower()))
+
+
 def credentials_in(text: str) -> Iterator[Span]:
-    lowered = text.lower()
+    hints_found = _HINTS.found_in(text.lower())
+    if not hints_found:
+        return
     for rule in _RULES:
-        for match in rule.regex.finditer(text) if any(h in lowered for h in rule.hints) else ():
+        for match in () if hints_found.isdisjoint(rule.hints) else rule.regex.finditer(text):
             value = match[match.lastindex or 0]
             if rule.accepts(value):
                 yield Span(*match.span(match.lastindex or 0), rule.kind, value)
-    yield from named_credentials_in(text, lowered)
+    yield from named_credentials_in(text, hints_found)
 
 
 @lru_cache(maxsize=1024)

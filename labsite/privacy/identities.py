@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from labsite.model.notebook import Session
 from labsite.model.records import RecordKey
@@ -54,11 +53,12 @@ class Identities:
     def key(self, key: RecordKey) -> RecordKey:
         if not key.session_id:
             return key
-        return replace(
-            key,
+        return RecordKey(
             session_id=self.session(key.session_id),
             entry_id=self.record(key.session_id, key.entry_id),
             event_id=key.event_id and self.record(key.session_id, key.event_id),
+            kind=key.kind,
+            occurrence=key.occurrence,
         )
 
     def _session_id(self, session_id: str) -> str:

@@ -11,7 +11,7 @@ from labsite.model.encodings import text_encoding
 from labsite.model.entries import DERIVED_FIELDS
 from labsite.model.problems import Problem, Severity
 from labsite.model.records import SIDECAR_SUFFIX
-from labsite.privacy.credentials import credentials_in, fingerprint, mask
+from labsite.privacy.credentials import credentials_in, fingerprint, mask, may_hold_credential
 from labsite.privacy.file_contents import text_pieces
 from labsite.privacy.named_credentials import with_its_name
 from labsite.privacy.publication import LoggedCall, Publication, PublishedSession, Said
@@ -38,6 +38,9 @@ class LeakCheck:
     def value(
         self, value: Any, file: str, line: int | None, owner: str, advice: str = _REDACT
     ) -> Iterator[Problem]:
+        # No hint spans the ": " or the quotes that join a text to its name.
+        if not may_hold_credential("\n".join(_strings(value))):
+            return
         found = (
             ((field, text, start), span)
             for field, text, start in _texts(value, "", "")
@@ -119,11 +122,27 @@ def _shadowed(row_text: str) -> list[Any]:
 
     def keep(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         last = dict(pairs)
-        values.extend({n: v} for n, v in pairs if last[n] is not v or n in DERIVED_FIELDS)
+        if len(last) < len(pairs) or not last.keys().isdisjoint(DERIVED_FIELDS):
+            values.extend({n: v} for n, v in pairs if last[n] is not v or n in DERIVED_FIELDS)
         return last
 
     json.loads(row_text or "0", strict=False, object_pairs_hook=keep)
     return values
+
+
+def _strings(value: Any) -> list[str]:
+    """Keys and values, in any order."""
+    strings, pending = [], [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            strings.append(item)
+        elif isinstance(item, dict):
+            strings += map(str, item)
+            pending += item.values()
+        elif isinstance(item, (list, tuple)):
+            pending += item
+    return strings
 
 
 def _texts(value: Any, field: str, name: str) -> Iterator[tuple[str, str, int]]:

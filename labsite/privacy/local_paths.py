@@ -4,6 +4,7 @@ Homes that are known, from the chats or from this machine, go wherever they stan
 recognised by their shape, but never inside a web address, where `/home/page` names no one.
 """
 
+import json
 import re
 from collections.abc import Iterable
 
@@ -63,6 +64,14 @@ class LocalPaths:
         # Searching for a word is many times quicker than running the patterns.
         self._hints = {"sandbox", "sers", "SERS", "home", "/root"}
         self._hints.update(path.rpartition("/")[2] for path in self._known)
+        # JSON can hide a plain character only in these escapes, and any other in some escape.
+        are_plain = all(json.dumps(hint) == f'"{hint}"' for hint in self._hints)
+        self._json_hints = self._hints | ({"\\/", "\\u00"} if are_plain else {"\\"})
+
+    def may_be_in_json(self, written: str) -> bool:
+        """If not, `remove` changes none of the strings in this JSON text."""
+        has_slash = "/" in written or "\\" in written
+        return has_slash and any(hint in written for hint in self._json_hints)
 
     def remove(self, text: str) -> str:
         return self._remove(text, self._homes)

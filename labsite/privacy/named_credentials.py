@@ -144,9 +144,12 @@ _RULES = (
 )
 
 
-def named_credentials_in(text: str, lowered: str) -> Iterator[Span]:
+NAME_HINTS = tuple(hint for rule in _RULES for hint in rule.hints)
+
+
+def named_credentials_in(text: str, hints_found: set[str]) -> Iterator[Span]:
     for rule in _RULES:
-        for match in rule.regex.finditer(text) if any(h in lowered for h in rule.hints) else ():
+        for match in () if hints_found.isdisjoint(rule.hints) else rule.regex.finditer(text):
             if span := _judged(rule, match):
                 yield span
 
@@ -154,7 +157,7 @@ def named_credentials_in(text: str, lowered: str) -> Iterator[Span]:
 def with_its_name(name: str, text: str) -> tuple[str, int]:
     """A field as an assignment, since "api_key" says what a bare value is. And where it starts."""
     is_short = len(text) <= _LONGEST_QUOTED and "\n" not in text
-    quote = next((quote for quote in "\"'" if is_short and quote not in text), "")
+    quote = "" if not is_short else '"' if '"' not in text else "'" if "'" not in text else ""
     return f"{name}: {quote}{text}{quote}", len(name) + 2 + len(quote)
 
 

@@ -63,6 +63,8 @@ class Redactor:
         if self._scrubber.is_idle:
             return entry
         session_id, key = entry.key.session_id, self.key(entry.key)
+        if key == entry.key and not spellings and self._has_nothing_to_change(entry):
+            return entry
         row = self._record(respelled(entry.row, spellings), entry.key)
         if entry.drafts and (row != entry.row or self._rests_on_changed(entry)):
             row |= {name: _without_digests(row[name]) for name in row.keys() & DRAFT_FIELDS}
@@ -117,6 +119,13 @@ class Redactor:
             if new.digest != old.digest or old.key in self.redacted_earlier
         )
         return PublishedPlan(published.hypothesis, published.events, None, changed)
+
+    def _has_nothing_to_change(self, entry: Entry) -> bool:
+        """True of most rows, and far quicker to see in a row's text than field by field."""
+        if entry.drafts or self.choice.hidden_ids or self.choice.hidden_sessions:
+            return False
+        may_cite_changed = self.new_identities and ("sha256" in entry.text or "\\u" in entry.text)
+        return bool(entry.text) and not may_cite_changed and self._scrubber.leaves_json(entry.text)
 
     def _record(self, row: JsonObject, key: RecordKey) -> JsonObject:
         cleaned = self._fields({n: v for n, v in row.items() if n != "id"}, key.session_id)

@@ -50,6 +50,10 @@ class Scrubber:
     def is_idle(self) -> bool:
         return self.local_paths.are_kept and not (self.redacts or self._hidden_ids)
 
+    def leaves_json(self, written: str) -> bool:
+        """Whether it is plain, without parsing, that no string in this JSON text would change."""
+        return not (self.redacts or self._hidden_ids or self.local_paths.may_be_in_json(written))
+
     def text(self, text: str) -> str:
         return self.redact(self.local_paths.remove(text))
 

@@ -26,11 +26,19 @@ class Span(NamedTuple):
 Finder = Callable[[str], Iterable[Span]]
 
 
+def may_be_escaped(text: str) -> bool:
+    if text.isascii():  # `in` is far quicker than the pattern.
+        return "%" in text or "\\" in text or "&" in text or "\x1b" in text
+    return bool(_MAY_BE_ESCAPED.search(text))
+
+
 def find_spans(text: str, find: Finder) -> list[Span]:
     """In order. Those that overlap are joined, under the first one's kind."""
     spans = list(find(text))
-    if _MAY_BE_ESCAPED.search(text):
+    if may_be_escaped(text):
         spans += _in_unescaped(text, find)
+    if not spans:
+        return spans
     joined: list[Span] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if joined and span.start < joined[-1].end:

@@ -1,0 +1,18 @@
+"""Looks for many short strings at once, to learn which slow patterns are worth running."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+
+class Hints:
+    def __init__(self, hints: Iterable[str]) -> None:
+        # One look for "_" rules out every hint that has one.
+        by_mark = defaultdict(list)
+        for hint in dict.fromkeys(hints):
+            by_mark[next((mark for mark in hint if not mark.isalnum()), "")].append(hint)
+        self._by_mark = list(by_mark.items())
+
+    def found_in(self, text: str) -> set[str]:
+        return {
+            hint for mark, hints in self._by_mark if mark in text for hint in hints if hint in text
+        }
