@@ -9,6 +9,8 @@ from functools import cache
 from typing import Any
 
 _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_CONSTANTS = {None: "null", True: "true", False: "false"}
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def text_digest(text: str) -> str:
@@ -31,7 +33,28 @@ def stringify(value: Any) -> str:
 
 def readable_json(value: Any) -> str:
     """Indented JSON that can always be encoded as UTF-8."""
-    return _escape_surrogates(json.dumps(value, ensure_ascii=False, indent=2)) + "\n"
+    return _escape_surrogates(_indented(value, "\n")) + "\n"
+
+
+def _indented(value: Any, new_line: str) -> str:
+    """As `json.dumps(indent=2)`, which hands each piece up through a generator for each level."""
+    if isinstance(value, str):
+        return _encode(value)
+    if type(value) is int:
+        return str(value)
+    if value is None or isinstance(value, bool):
+        return _CONSTANTS[value]
+    inner = new_line + "  "
+    if isinstance(value, dict) and value:
+        members = [
+            f"{_encode(key if isinstance(key, str) else _encode(key))}: {_indented(item, inner)}"
+            for key, item in value.items()
+        ]
+        return f"{{{inner}{(',' + inner).join(members)}{new_line}}}"
+    if isinstance(value, list | tuple) and value:
+        items = [_indented(item, inner) for item in value]
+        return f"[{inner}{(',' + inner).join(items)}{new_line}]"
+    return _encode(value)
 
 
 def _stringify(value: Any, order: Callable[[Collection[str]], Iterable[str]]) -> str:
@@ -44,10 +67,12 @@ def _stringify(value: Any, order: Callable[[Collection[str]], Iterable[str]]) ->
         return "[" + ",".join(_stringify(item, order) for item in value) + "]"
     if isinstance(value, int | float) and not isinstance(value, bool):
         return _number(value)
-    return _escape_surrogates(json.dumps(value, ensure_ascii=False))
+    return "null" if value is None else _escape_surrogates(_encode(value))
 
 
 def _escape_surrogates(text: str) -> str:
+    if text.isascii():
+        return text
     return _LONE_SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

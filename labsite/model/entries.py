@@ -1,5 +1,6 @@
 """Turns a notebook row into an Entry."""
 
+from sys import intern
 from typing import Any
 
 from labsite.model.digests import stringify
@@ -60,7 +61,8 @@ def entry_id(row: Any) -> str | None:
 
 
 def without_derived(row: JsonObject) -> JsonObject:
-    return {name: value for name, value in row.items() if name not in DERIVED_FIELDS}
+    """The names are interned, or every row would keep its own copy of each."""
+    return {intern(name): value for name, value in row.items() if name not in DERIVED_FIELDS}
 
 
 def parse_entry(
@@ -93,8 +95,10 @@ def parse_entry(
         revisit_when=fields.text("revisitWhen"),
         execution=_execution(fields),
         results=_results(fields, key.session_id),
-        is_proposal=any(fields.take(name) not in (None, False, "") for name in _PROPOSAL_FIELDS),
-        drafts={name: value for name in DRAFT_FIELDS if (value := fields.take(name))},
+        is_proposal=_is_proposal(fields),
+        drafts={
+            name: value for name in DRAFT_FIELDS if name in row and (value := fields.take(name))
+        },
         other_fields=fields.rest | _with_unknown_keys(row),
         text=text,
     )
@@ -106,9 +110,16 @@ def _with_unknown_keys(row: JsonObject) -> JsonObject:
     return {
         name: row[name]
         for name, known in _KNOWN_KEYS.items()
-        for item in (row[name] if isinstance(row.get(name), list) else [row.get(name)])
+        if name in row
+        for item in (row[name] if isinstance(row[name], list) else [row[name]])
         if isinstance(item, dict) and item.keys() - known
     }
+
+
+def _is_proposal(fields: FieldReader) -> bool:
+    return not fields.row.keys().isdisjoint(_PROPOSAL_FIELDS) and any(
+        fields.take(name) not in (None, False, "") for name in _PROPOSAL_FIELDS
+    )
 
 
 def _required_text(fields: FieldReader, name: str, stand_in: str) -> str:
@@ -155,6 +166,8 @@ def _snapshots(fields: FieldReader) -> tuple[Snapshot, ...]:
 
 
 def _evidence(fields: FieldReader, session_id: str) -> list[DeclaredLink]:
+    if "evidence" not in fields.row:
+        return []
     items = [item for item in fields.objects("evidence") if item.get("withheld") is not True]
     links = [
         DeclaredLink(

@@ -45,6 +45,8 @@ class FieldReader:
         self.flaws.append(Flaw(f'"{name}" is missing, so {effect}', "Add the field."))
 
     def text(self, name: str) -> str:
+        if name not in self.row:
+            return ""
         value = self.take(name)
         if value is None or isinstance(value, str):
             return value or ""
@@ -63,6 +65,8 @@ class FieldReader:
         return None
 
     def texts(self, name: str) -> tuple[str, ...]:
+        if name not in self.row:
+            return ()
         if isinstance(self.row.get(name), str):
             self.complain(name, "a list", "is read as a list of one")
             items = [self.take(name)]
@@ -71,7 +75,7 @@ class FieldReader:
         return tuple(dict.fromkeys(item for item in items if item.strip()))
 
     def objects(self, name: str) -> list[JsonObject]:
-        return self._items(name, dict, "a list of objects")
+        return self._items(name, dict, "a list of objects") if name in self.row else []
 
     def timestamp(self, name: str) -> float | None:
         value = self.take(name)

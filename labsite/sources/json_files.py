@@ -71,7 +71,8 @@ class JsonCursor:
             raise JsonError(cause, min(error.lineno, last_line)) from error
         except (ValueError, RecursionError) as error:
             raise JsonError("a value is too long or too deeply nested", line) from error
-        if _is_too_deep(value):
+        openers = sum(self._text.count(opener, start, self.position) for opener in "[{")
+        if openers > MAX_DEPTH and _is_too_deep(value):
             raise JsonError(f"it is nested more than {MAX_DEPTH} levels deep", line)
         return Row(line, value, length=self.position - start)
 
@@ -163,7 +164,7 @@ class TextFiles:
         if wide_encoding(data):
             return decoded(data)
         text = data.decode("utf-8-sig", "surrogateescape")
-        stray = _ESCAPED_BYTE.search(text)
+        stray = None if text.isascii() else _ESCAPED_BYTE.search(text)
         if stray and not _is_cut_character(text[stray.start() :]):
             line = text.count("\n", 0, stray.start()) + 1
             cause = "it has bytes that are not UTF-8, which were read as Windows-1252"
