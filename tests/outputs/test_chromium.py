@@ -1,4 +1,4 @@
-from labsite.outputs.pdf.chromium import installed_browsers
+from labsite.outputs.pdf.browsers import installed_browsers
 
 
 def test_browsers_are_found_in_their_usual_places_on_macos_and_windows(tmp_path, monkeypatch):

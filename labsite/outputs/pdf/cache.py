@@ -4,40 +4,48 @@ import hashlib
 import shutil
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import distributions
+from importlib.metadata import distributions, version
 from pathlib import Path
 
 from labsite.integrity.seals import is_intact
 from labsite.model.digests import text_digest
 from labsite.outputs.bundles.notebook_copy import notebook_copy
+from labsite.outputs.pdf.browsers import browser_files
 from labsite.privacy.publication import Publication
 from labsite.render.templates import THEME_FOLDER
-from labsite.settings import cache_folder
+from labsite.settings import Browser, cache_folder
 
 
 class PdfCache:
     """It holds only what the last build published, so CI may keep it. Failing, it just misses."""
 
-    def __init__(self, project_name: str, browser_version: str) -> None:
+    def __init__(self, project_name: str, setting: Browser) -> None:
         self._folder = cache_folder() / "published" / text_digest(project_name)[:16]
-        self._browser_version = browser_version
+        # Playwright's version decides that of its own browser.
+        programs = repr((version("playwright"), browser_files(setting.program)))
+        self._version_note = cache_folder() / "browsers" / text_digest(programs)[:16]
         self._used: set[Path] = set()
 
-    def place_of(self, publication: Publication) -> Path:
-        shown = (
-            _tools(),
-            self._browser_version,
-            publication,
-            notebook_copy(publication, flat=True),
-        )
-        place = self._folder / f"{text_digest(repr(shown))}.pdf"
-        self._used.add(place)
-        return place
+    def known_browser_version(self) -> str | None:
+        """What the browser last said it was, unless its program has changed since."""
+        with suppress(OSError, UnicodeDecodeError):
+            return self._version_note.read_text("utf-8")
+        return None
+
+    def note_browser_version(self, browser_version: str) -> None:
+        with suppress(OSError):
+            self._version_note.parent.mkdir(parents=True, exist_ok=True)
+            self._version_note.write_text(browser_version, "utf-8")
+
+    def place_of(self, publication: Publication, browser_version: str) -> Path:
+        shown = (_tools(), browser_version, publication, notebook_copy(publication, flat=True))
+        return self._folder / f"{text_digest(repr(shown))}.pdf"
 
     def restore(self, place: Path, target: Path) -> bool:
         with suppress(OSError), place.open("rb") as stream:
             if is_intact(stream):
                 shutil.copyfile(place, target)
+                self._used.add(place)
                 return True
         return False
 
@@ -45,6 +53,7 @@ class PdfCache:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(printed, place)
+            self._used.add(place)
 
     def forget_the_rest(self) -> None:
         with suppress(OSError):
@@ -59,5 +68,6 @@ def _tools() -> str:
     digest = hashlib.sha256()
     for path in sorted(path for path in code if path.is_file() and path.suffix != ".pyc"):
         digest.update(path.read_bytes())
-    installed = sorted(f"{package.name}=={package.version}" for package in distributions())
+    described = (package.metadata for package in distributions())
+    installed = sorted(f"{package['Name']}=={package['Version']}" for package in described)
     return digest.hexdigest() + " ".join(installed)

@@ -1,35 +1,18 @@
-"""Finds an installed Chromium, Chrome or Edge, and starts it."""
+"""Starts a Chromium, Chrome or Edge."""
 
 import os
 import shutil
-from collections.abc import Iterator
-from pathlib import Path
 
 from playwright.async_api import Browser, Error, Playwright
 
-from labsite.errors import LabsiteError
-
-BROWSER_VARIABLE = "LABSITE_CHROMIUM"
-
-# Headless shells come first: they print about three times as fast.
-_COMMANDS = (
-    "chromium-headless-shell",
-    "chrome-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome-stable",
-    "google-chrome",
-    "chrome",
-    "microsoft-edge",
-    "msedge",
+from labsite.outputs.pdf.browsers import (
+    BROWSER_VARIABLE,
+    ChosenBrowserError,
+    NoBrowserError,
+    chosen_browser,
+    installed_browsers,
 )
-_MAC_APPLICATIONS = ("Google Chrome", "Chromium", "Microsoft Edge")
-_WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
-_WINDOWS_PROGRAMS = (
-    "Google/Chrome/Application/chrome.exe",
-    "Chromium/Application/chrome.exe",
-    "Microsoft/Edge/Application/msedge.exe",
-)
+
 _ARGUMENTS = (
     "--font-render-hinting=none",  # Hinting makes spacing depend on the machine's font settings.
     "--lang=en-US",
@@ -39,33 +22,9 @@ _ARGUMENTS = (
 _ENVIRONMENT = {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "LANGUAGE": "en_US", "FC_LANG": "en"}
 
 
-class NoBrowserError(LabsiteError):
-    pass
-
-
-class ChosenBrowserError(NoBrowserError):
-    """The browser that the user named is at fault, so installing another would not help."""
-
-
-def installed_browsers() -> Iterator[str]:
-    yield from filter(None, map(shutil.which, _COMMANDS))
-    places = [
-        Path(os.path.expanduser(folder), f"{name}.app", "Contents", "MacOS", name)  # noqa: PTH111
-        for name in _MAC_APPLICATIONS
-        for folder in ("/Applications", "~/Applications")
-    ]
-    places += [
-        Path(folder, program)
-        for program in _WINDOWS_PROGRAMS
-        for variable in _WINDOWS_FOLDERS
-        if (folder := os.environ.get(variable))
-    ]
-    yield from (str(place) for place in places if os.access(place, os.X_OK))
-
-
 async def launch(playwright: Playwright, setting: str = "") -> tuple[Browser, str | None]:
     """Start the first browser that works, and give its path. A chosen one has no fallback."""
-    if chosen := os.environ.get(BROWSER_VARIABLE) or setting:
+    if chosen := chosen_browser(setting):
         try:
             program = shutil.which(chosen) or chosen
             return await start(playwright, program), program

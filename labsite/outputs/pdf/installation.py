@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from labsite.errors import LabsiteError
-from labsite.outputs.pdf.chromium import ChosenBrowserError, NoBrowserError
+from labsite.outputs.pdf.browsers import ChosenBrowserError, NoBrowserError
 from labsite.outputs.pdf.printer import working_program
 
 _BROWSER_PACKAGE = "chromium-headless-shell"

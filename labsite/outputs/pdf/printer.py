@@ -1,28 +1,22 @@
-"""Prints documents in one headless browser, which can reach nothing but their own files."""
+"""Prints documents in one headless browser, and gives up on one that fails or hangs."""
 
 import asyncio
-import mimetypes
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from typing import Self
-from urllib.parse import unquote
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Self, TypeVar
 
-from playwright.async_api import Browser, Error, Route, async_playwright
+from playwright.async_api import Browser, Error, async_playwright
 
 from labsite import settings
 from labsite.errors import LabsiteError
 from labsite.model.text import counted
-from labsite.outputs.pdf.chromium import NoBrowserError, launch, start
-from labsite.render.documents import PRINT_ORIGIN
-from labsite.render.templates import THEME_FOLDER
+from labsite.outputs.pdf.browsers import NoBrowserError
+from labsite.outputs.pdf.chromium import launch, start
+from labsite.outputs.pdf.tab import Fetch, Tab
 
 _SECONDS_TO_CLOSE = 2
-# Not left to the system's table: Windows registries get these wrong.
-_CONTENT_TYPES = {"": "text/html; charset=utf-8", "css": "text/css", "svg": "image/svg+xml"}
-_NO_SCRIPTS = {"Content-Security-Policy": "script-src 'none'"}
 
-Fetch = Callable[[str], bytes | None]
+_Result = TypeVar("_Result")
 
 
 class PrintError(LabsiteError):
@@ -32,21 +26,28 @@ class PrintError(LabsiteError):
 class Printer:
     """It is asynchronous inside, because only then can a call that hangs be given up."""
 
-    def __init__(self, setting: settings.Browser) -> None:
+    def __init__(
+        self,
+        setting: settings.Browser,
+        waiting: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        """`waiting` surrounds each wait for the browser."""
         self._setting = setting
+        self._waiting = waiting
+        self._loop = asyncio.new_event_loop()
         self._browser: Browser | None = None
+        self._tab: Tab | None = None
 
     def __enter__(self) -> Self:
-        self._loop = asyncio.new_event_loop()
         try:
-            self._playwright = self._loop.run_until_complete(async_playwright().start())
+            self._playwright = self._wait_for(async_playwright().start())
         except (Error, OSError) as error:
             raise NoBrowserError(
                 f"Playwright did not start ({error}). Reinstall labsite, then run `labsite setup`."
             ) from error
         try:
             started = launch(self._playwright, self._setting.program)
-            self._browser, self.program = self._loop.run_until_complete(started)
+            self._browser, self.program = self._wait_for(started)
             self.version = self._browser.version
         except NoBrowserError:
             self.__exit__(None)
@@ -56,17 +57,17 @@ class Printer:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         # After Ctrl-C the driver is gone, with its browser, and a call to it would never return.
         if kind is KeyboardInterrupt:
-            self._loop.set_exception_handler(lambda *_: None)
+            self._fall_silent()
             return
         self.discard_browser()
-        self._loop.run_until_complete(self._playwright.stop())
+        self._wait_for(self._playwright.stop())
         self._loop.close()
 
     def print(self, html: str, fetch: Fetch) -> bytes:
         """`fetch` gives the file at a path relative to the document, if there is one."""
         limit = self._setting.timeout
         try:
-            return self._loop.run_until_complete(asyncio.wait_for(self._print(html, fetch), limit))
+            return self._wait_for(asyncio.wait_for(self._print(html, fetch), limit))
         except TimeoutError as error:
             raise PrintError(f"the browser gave no answer in {counted(limit, 'second')}") from error
         except Error as error:
@@ -74,32 +75,39 @@ class Printer:
 
     def discard_browser(self) -> None:
         """The next document gets a new one. Playwright kills one that won't close."""
-        browser, self._browser = self._browser, None
+        browser, self._browser, self._tab = self._browser, None, None
         if browser:
             with suppress(Error, TimeoutError):
-                self._loop.run_until_complete(asyncio.wait_for(browser.close(), _SECONDS_TO_CLOSE))
+                self._wait_for(asyncio.wait_for(browser.close(), _SECONDS_TO_CLOSE))
+
+    def interrupt(self) -> None:
+        """Passes Ctrl-C on to the thread that uses this printer, as only the main one gets it."""
+
+        def raise_there() -> None:
+            raise KeyboardInterrupt
+
+        with suppress(RuntimeError):  # It has finished.
+            self._loop.call_soon_threadsafe(raise_there)
+
+    def _wait_for(self, call: Awaitable[_Result]) -> _Result:
+        try:
+            with self._waiting():
+                return self._loop.run_until_complete(call)
+        except KeyboardInterrupt:
+            self._fall_silent()
+            raise
+
+    def _fall_silent(self) -> None:
+        """The calls that Ctrl-C cut off would each log an error."""
+        self._loop.set_exception_handler(lambda *_: None)
 
     async def _print(self, html: str, fetch: Fetch) -> bytes:
-        async def answer(route: Route) -> None:
-            path = unquote(route.request.url.removeprefix(PRINT_ORIGIN))
-            body = fetch(path) if path else html.encode()
-            with suppress(Error):  # If the browser is gone, the call that waits for it says so.
-                if body is None:
-                    await route.abort()
-                else:
-                    kind = _content_type(path)
-                    await route.fulfill(body=body, content_type=kind, headers=_NO_SCRIPTS)
-
         self._browser = self._browser or await start(self._playwright, self.program)
-        # A new page each time keeps the numbering inside a PDF the same from run to run.
-        context = await self._browser.new_context(locale="en-US", timezone_id="UTC")
-        page = await context.new_page()
-        await page.route("**/*", answer)
-        await page.emulate_media(media="print")
-        await page.goto(PRINT_ORIGIN, timeout=0)
-        await page.evaluate(_fitting_script())
-        printed = await page.pdf(prefer_css_page_size=True, print_background=True, tagged=True)
-        await context.close()
+        tab = self._tab = self._tab or await Tab.open(self._browser)
+        printed = await tab.print(html, fetch)
+        if tab.is_worn:
+            self._tab = None
+            await tab.close()
         return printed
 
 
@@ -107,13 +115,3 @@ def working_program(setting: str = "") -> str | None:
     """The browser that would print. None is Playwright's own."""
     with Printer(settings.Browser(setting)) as printer:
         return printer.program
-
-
-@cache
-def _fitting_script() -> str:
-    return (THEME_FOLDER / "print" / "fit.js").read_text("utf-8")
-
-
-def _content_type(path: str) -> str:
-    known = _CONTENT_TYPES.get(path.rpartition(".")[2].lower())
-    return known or mimetypes.guess_type(path)[0] or "application/octet-stream"

@@ -1,44 +1,68 @@
 """Prints a site's PDFs. One that can't be made costs only itself."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 from labsite.model.problems import Problem, Severity
 from labsite.outputs.figures import Figures
 from labsite.outputs.folder import Folder
+from labsite.outputs.pdf.browsers import NoBrowserError
 from labsite.outputs.pdf.cache import PdfCache
-from labsite.outputs.pdf.chromium import NoBrowserError
-from labsite.outputs.pdf.document import write_pdf
-from labsite.outputs.pdf.printer import Printer, PrintError
-from labsite.outputs.progress import Progress, tracked
+from labsite.outputs.progress import Progress
 from labsite.privacy.publication import Publication
 from labsite.render import urls
 from labsite.settings import Browser
 
 
+class _Job(NamedTuple):
+    alone: Publication  # Of one session.
+    target: Path
+
+
 def write_session_pdfs(
     publication: Publication, figures: Figures, browser: Browser, site: Folder, progress: Progress
 ) -> list[Problem]:
-    problems = []
+    cache = PdfCache(publication.project.name, browser)
+    left = jobs = [
+        _Job(publication.only(session), site.place(urls.export_path(session.id, "pdf")))
+        for session in publication.sessions
+    ]
+    if version := cache.known_browser_version():
+        left = [
+            job for job in jobs if not cache.restore(cache.place_of(job.alone, version), job.target)
+        ]
     try:
-        with Printer(browser) as printer:
-            cache = PdfCache(publication.project.name, printer.version)
-            for session in tracked(publication.sessions, "Printing PDFs", progress):
-                alone, target = (
-                    publication.only(session),
-                    site.place(urls.export_path(session.id, "pdf")),
-                )
-                place = cache.place_of(alone)
-                if cache.restore(place, target):
-                    continue
-                try:
-                    found = write_pdf(alone, figures, printer, target)
-                except PrintError as error:
-                    found = [_not_made("a PDF is left out", error)]
-                if not found:  # Otherwise the next build has to say the same.
-                    cache.keep(target, place)
-                problems += found
-            cache.forget_the_rest()
+        problems = _print(left, figures, browser, cache, progress) if left else []
     except NoBrowserError as error:
-        problems.append(_not_made("the site has no PDFs", error))
+        has_some = any(target.exists() for _, target in jobs)
+        return [_not_made("some PDFs are left out" if has_some else "the site has no PDFs", error)]
+    cache.forget_the_rest()
     return problems
+
+
+def _print(
+    jobs: list[_Job], figures: Figures, browser: Browser, cache: PdfCache, progress: Progress
+) -> list[Problem]:
+    # Imported here because Playwright and pikepdf are slow to load.
+    from labsite.outputs.pdf.batch import print_each
+    from labsite.outputs.pdf.document import write_pdf
+    from labsite.outputs.pdf.printer import Printer, PrintError
+
+    def write(job: _Job, printer: Printer) -> list[Problem]:
+        alone, target = job
+        cache.note_browser_version(printer.version)
+        place = cache.place_of(alone, printer.version)
+        if cache.restore(place, target):  # The same version may have been installed anew.
+            return []
+        try:
+            found = write_pdf(alone, figures, printer, target)
+        except PrintError as error:
+            return [_not_made("a PDF is left out", error)]
+        if not found:  # Otherwise the next build has to say the same.
+            cache.keep(target, place)
+        return found
+
+    return [problem for found in print_each(jobs, write, browser, progress) for problem in found]
 
 
 def _not_made(cause: str, error: Exception) -> Problem:
