@@ -3,13 +3,17 @@ BIN := .venv/bin
 VERAPDF ?= .venv/conda/verapdf
 ACTIONLINT ?= .venv/conda/actionlint
 
-.PHONY: demo test lint setup verapdf actionlint
+.PHONY: demo test bench lint setup verapdf actionlint
 
 demo: setup
 	$(BIN)/labsite build
 
 test: setup lint .venv/rocrate/installed
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# For the flags: make bench BENCH=--help
+bench: setup
+	$(BIN)/python benchmarks/speed.py $(BENCH)
 
 # These two need micromamba, unless you name the program: make verapdf VERAPDF=/path/to/verapdf
 verapdf: setup $(VERAPDF)

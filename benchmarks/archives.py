@@ -2,39 +2,18 @@
 
 import json
 import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
 from notebooks import write_notebook
 from sites import run_in_folder
-
-
-def memory(process: psutil.Process) -> int:
-    """Of it and its browser. Pages that they share count once, where the system can tell."""
-    total = 0
-    for member in (process, *process.children(recursive=True)):
-        try:
-            usage = member.memory_full_info()
-            total += getattr(usage, "pss", usage.rss)
-        except psutil.Error:
-            continue
-    return total
+from timing import timed
 
 
 def measure(name: str, source: Path, target: Path) -> None:
-    started, peak = time.monotonic(), 0
-    command = [sys.executable, "-m", "labsite", "export", source, "-o", target]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, memory(process))
-        time.sleep(0.2)
-    seconds, size = time.monotonic() - started, target.stat().st_size
-    print(
-        f"{name}: {seconds:.0f} s, peak {peak / 1e6:.0f} MB, file {size / 1e6:.1f} MB", flush=True
-    )
+    run = timed([sys.executable, "-m", "labsite", "export", source, "-o", target], target.parent)
+    peak, size = run.memory / 1e6, target.stat().st_size / 1e6
+    print(f"{name}: {run.seconds:.0f} s, peak {peak:.0f} MB, file {size:.1f} MB", flush=True)
 
 
 def with_one_file(sandbox: Path, size: int) -> Path:
