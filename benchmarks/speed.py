@@ -3,6 +3,7 @@
 Hugo with Pagefind, and Zensical, join when they are on the PATH.
 """
 
+import compileall
 import sys
 import tempfile
 from argparse import ArgumentDefaultsHelpFormatter, ArgumentParser
@@ -11,6 +12,8 @@ from pathlib import Path
 from measures import Measures
 from peers import peer_versions
 from report import HEADER, hardware
+
+import labsite
 
 ROWS = ("cold", "unchanged", "append", "checkout", "scale", "pdf", "search")
 
@@ -32,6 +35,8 @@ def main() -> None:
     add("--entries", type=positive, default=50, help="in a session")
     options = vars(parser.parse_args())
     chosen, lines = options.pop("only"), []
+    # As pip would have. A checkout that may not write bytecode compiles itself on every run.
+    compileall.compile_dir(Path(labsite.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         measures = Measures(Path(temporary).resolve(), **options)
         for name in (name for name in ROWS if name in chosen):
