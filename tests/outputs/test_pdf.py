@@ -132,6 +132,20 @@ def test_a_pdf_with_many_figures_has_the_same_bytes_each_time(sandbox, cli, tmp_
     assert len({(tmp_path / f"{number}.pdf").read_bytes() for number in range(4)}) == 1
 
 
+def test_a_pdf_is_the_same_in_a_batch_as_alone(sandbox, cli, tmp_path):
+    sandbox.file("a.png", png())
+    bodies = ["细胞 😀", "$$\\sqrt{x}$$", "*Slanted* `code`", "|a|b|\n|-|-|\n|1|2|", "直 $y$"]
+    for number, body in enumerate(bodies):
+        sandbox.session(f"s{number}", entry("a", body=body, artifacts=["a.png"]))
+    cache = {"LABSITE_CACHE_DIR": str(tmp_path / "cache")}
+    cli("build", sandbox.path, "-o", "batch", "--strict", env=cache)
+    last = export_of(tmp_path / "batch", "s4", "pdf").read_bytes()
+    (kept,) = (path for path in tmp_path.glob("cache/**/*.pdf") if path.read_bytes() == last)
+    kept.unlink()
+    cli("build", sandbox.path, "-o", "alone", "--strict", env=cache)
+    assert export_of(tmp_path / "alone", "s4", "pdf").read_bytes() == last
+
+
 def test_a_projects_pdf_links_its_sessions(notebook, cli, tmp_path):
     assert cli("export", notebook.path, "-o", "all.pdf").returncode == 0
     assert "ReferredtobyTitleoffar" in pdf_text(tmp_path / "all.pdf")

@@ -1,15 +1,24 @@
 """A real browser that dies, hangs or loses an entry."""
 
+import io
+import os
+import shutil
+import signal
+import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pikepdf
 import pytest
 from support.notebooks import entry
 from support.outputs import manifest, pdf_text
 
+from labsite.outputs.pdf.drawn_text import full_text, rough_text
 from labsite.outputs.pdf.printer import Printer, PrintError, working_program
 from labsite.outputs.pdf.printing import print_part
+from labsite.render.assets import asset_files
 from labsite.render.urls import record_anchor
 from labsite.settings import Browser
 
@@ -17,7 +26,8 @@ from labsite.settings import Browser
 FLAKY = """#!{python}
 import os, pathlib, subprocess, sys, threading
 tally = pathlib.Path({tally!r})
-tally.write_text(tally.read_text() + "x")
+with tally.open("a") as stream:
+    stream.write("x")
 fails = len(tally.read_text()) <= {failures}
 commands = os.dup(3)
 inlet, outlet = os.pipe()
@@ -29,6 +39,8 @@ def relay():
             os.write(outlet, data)
         elif {dies}:
             browser.kill()
+        else:
+            tally.with_name("hanging").touch()
 threading.Thread(target=relay, daemon=True).start()
 browser.wait()
 """
@@ -47,7 +59,10 @@ def flaky(sandbox, tmp_path):
         (tmp_path / "flaky").chmod(0o755)
         if not dies:
             (tmp_path / "mkdocs.yml").write_text("plugins: [labsite: {pdf_timeout: 6}]")
-        return {"LABSITE_CHROMIUM": str(tmp_path / "flaky")}
+        return {
+            "LABSITE_CHROMIUM": str(tmp_path / "flaky"),
+            "LABSITE_CACHE_DIR": str(tmp_path / "cache"),
+        }
 
     return browser
 
@@ -73,6 +88,54 @@ def test_a_site_loses_only_that_sessions_pdf(flaky, sandbox, cli, tmp_path):
     done = cli("build", sandbox.path, env=flaky(2, dies=True))
     assert (done.returncode, 'session "krill"' in done.stderr) == (0, True)
     assert ["pdf" in s["exports"] for s in manifest(tmp_path / "site")["sessions"]] == [False, True]
+
+
+def test_a_browser_that_dies_in_a_batch_costs_no_pdf(flaky, sandbox, cli):
+    for name in "abc":
+        sandbox.session(name, entry(name))
+    done = cli("build", sandbox.path, "--strict", env=flaky(1, dies=True))
+    assert (done.returncode, "4 PDFs" in done.stdout) == (0, True)
+
+
+def test_ctrl_c_ends_a_batch_quietly_and_leaves_no_site(flaky, sandbox, tmp_path):
+    for name in "abc":
+        sandbox.session(name, entry(name))
+    environment = os.environ | flaky(9, dies=False)
+    (tmp_path / "mkdocs.yml").unlink()  # So that no timeout ends the wait.
+    command = [sys.executable, "-m", "labsite", "build", sandbox.path]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, process_group=0
+    ) as build:
+        while not (tmp_path / "hanging").exists() and build.poll() is None:
+            time.sleep(0.05)
+        os.killpg(build.pid, signal.SIGINT)
+        _, messages = build.communicate(timeout=60)
+    assert (build.returncode, b"Traceback" in messages, b"Task" in messages) == (130, False, False)
+    assert not list(tmp_path.glob("*site*"))
+
+
+def test_with_every_pdf_cached_a_browser_starts_only_if_it_has_changed(
+    flaky, sandbox, cli, tmp_path
+):
+    environment = flaky(0, dies=True)
+
+    def starts_after_a_build():
+        assert "1 PDF" in cli("build", sandbox.path, "-o", "new", env=environment).stdout
+        shutil.rmtree(tmp_path / "new")
+        return len((tmp_path / "tally").read_text())
+
+    assert [starts_after_a_build(), starts_after_a_build()] == [1, 1]
+    os.utime(tmp_path / "flaky", (1, 1))
+    assert starts_after_a_build() == 2
+
+
+def test_the_quick_reading_of_a_print_agrees_with_pdfium():
+    html = '<link rel="stylesheet" href="assets/labsite/print.css"><body class="notebook">'
+    html += '<p>Some <b>bold</b> <code>0123456789abcdeff</code><p class="new-page">More'
+    with Printer(Browser()) as printer:
+        printed = printer.print(html, asset_files("print").get)
+    rough = rough_text(pikepdf.open(io.BytesIO(printed)))
+    assert rough == full_text(printed) == "Somebold0123456789abcdeffMore"
 
 
 def test_a_print_that_lacks_an_entry_is_refused(sandbox):

@@ -89,6 +89,5 @@ class _Batch(Generic[_Job, _Result]):
 
 
 def _browsers_for(jobs: int) -> int:
-    """One more than the cores, since a browser is idle while its PDF is being finished."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min((cores or 1) + 1, _MOST_BROWSERS, ceil(jobs / _JOBS_WORTH_A_BROWSER))
+    return min(cores or 1, _MOST_BROWSERS, ceil(jobs / _JOBS_WORTH_A_BROWSER))

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import pikepdf
-import pypdfium2
 
+from labsite.outputs.pdf.drawn_text import full_text, rough_text
 from labsite.outputs.pdf.glyphs import characters_in, private_use, remove_boxes, spelled_out
 from labsite.outputs.pdf.printer import Printer, PrintError
 from labsite.outputs.pdf.tab import Fetch
@@ -67,18 +67,24 @@ def _with_one_retry(
 
 
 def checked(printed: bytes, cards: Sequence[Card]) -> pikepdf.Pdf:
-    """A card starts at its anchor and ends with its digest."""
     try:
         pdf = pikepdf.open(io.BytesIO(printed))
-        with pypdfium2.PdfDocument(printed) as document:
-            text = "".join(page.get_textpage().get_text_range() for page in document)
-    except (pikepdf.PdfError, pypdfium2.PdfiumError) as error:
+        may_be_lost = _first_lost(cards, pdf, rough_text(pdf))
+        lost = may_be_lost and _first_lost(cards, pdf, full_text(printed))
+    except pikepdf.PdfError as error:
         raise PrintError("the browser wrote a damaged PDF") from error
-    text, anchors = "".join(text.split()), pdf.Root.get("/Dests", pikepdf.Dictionary())
+    if lost:
+        raise PrintError(f'the browser left out the entry "{lost.entry.id}"')
+    return pdf
+
+
+def _first_lost(cards: Sequence[Card], pdf: pikepdf.Pdf, text: str) -> Card | None:
+    """A card starts at its anchor and ends with its digest."""
+    anchors = pdf.Root.get("/Dests", pikepdf.Dictionary())
     wanted: Counter[str] = Counter()
     for card in cards:
         ending = wording.short_digest(card.entry.digest)
         wanted[ending] += 1
         if f"/{urls.record_anchor(card.key)}" not in anchors or text.count(ending) < wanted[ending]:
-            raise PrintError(f'the browser left out the entry "{card.entry.id}"')
-    return pdf
+            return card
+    return None

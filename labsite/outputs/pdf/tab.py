@@ -16,7 +16,7 @@ from labsite.render.templates import THEME_FOLDER
 
 # Not left to the system's table: Windows registries get these wrong.
 _CONTENT_TYPES = {"": "text/html; charset=utf-8", "css": "text/css", "svg": "image/svg+xml"}
-_MOST_HTML = 3_000_000  # Characters. A tab is slow to free the documents that it has shown.
+_MOST_HTML = 2_000_000  # Characters. A tab is slow to free the documents that it has shown.
 
 Fetch = Callable[[str], bytes | None]
 

@@ -11,6 +11,7 @@ import pikepdf
 from pikepdf import Array, Dictionary, Name, Object
 
 _TEXTS = ("/Alt", "/ActualText", "/Lang")
+_MEANINGLESS = Name.NonStruct
 
 
 class _Content(NamedTuple):
@@ -70,7 +71,7 @@ class Tags:
 
     def _copied(self, original: Object, kind: Object, copies: _Copies) -> list[_Child]:
         children = list(self._children(original, copies))
-        if kind == Name.NonStruct:
+        if kind == _MEANINGLESS:
             return children
         tag = self._tag(Name(str(kind)), children)
         for name in filter(original.__contains__, _TEXTS):
