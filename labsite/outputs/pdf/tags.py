@@ -58,7 +58,9 @@ class Tags:
             page.StructParents = self._register(self._pdf.make_indirect(listed))
 
     def _children(self, original: Object, copies: _Copies) -> Iterator[_Child]:
-        for child in _listed(original.get("/K")):
+        inside = original.get("/K")
+        # Most tags hold one number, and asking pikepdf whether it is an array is slow.
+        for child in [inside] if isinstance(inside, int) else _listed(inside):
             if isinstance(child, int):
                 yield _Content(copies[original.Pg.objgen], child)
             elif (kind := child.get("/S")) is not None:
