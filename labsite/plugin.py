@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,9 +16,11 @@ from mkdocs.structure.files import Files
 from labsite.errors import CheckFailedError, LabsiteError
 from labsite.model.problems import Problem
 from labsite.model.text import displayable
+from labsite.outputs.crew import Crew
 from labsite.outputs.site.content import SiteContent
-from labsite.outputs.site.mkdocs_shell import ShellPlugin, own_paths
-from labsite.pipeline.building import index_source
+from labsite.outputs.site.mkdocs_shell import ContentPlugin, own_paths
+from labsite.outputs.store import Store
+from labsite.pipeline.fresh_build import index_source
 from labsite.pipeline.leak_check import refuse_leaks
 from labsite.pipeline.loading import load_source
 from labsite.pipeline.staging import refuse_overlap
@@ -27,7 +30,7 @@ from labsite.settings import parse_section
 _log = get_plugin_logger("labsite")
 
 
-class LabsitePlugin(ShellPlugin):
+class LabsitePlugin(ContentPlugin):
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[list[Any], list[Any]]:
@@ -46,7 +49,11 @@ class LabsitePlugin(ShellPlugin):
             published = self._source.publish(settings, for_site=True)
             refuse_leaks(published.publication, settings, own_paths(config, follow_symlinks=True))
         _report(published.problems)
-        self.content = SiteContent(published.publication, settings)
+        # MkDocs may build many times or not at all, so nothing is kept from one to the next.
+        self._scratch = TemporaryDirectory()
+        self.use(
+            SiteContent(published.publication, settings, Store(Path(self._scratch.name)), Crew())
+        )
         return super().on_config(config)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -56,7 +63,8 @@ class LabsitePlugin(ShellPlugin):
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         super().on_post_build(config=config)
-        index_source(self._source)
+        index_source(self._source, known=self.content.analyses)
+        self._scratch.cleanup()
         _report(self.content.problems)
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> LiveReloadServer:

@@ -15,14 +15,15 @@ from starlette.responses import FileResponse, RedirectResponse, Response, Stream
 from starlette.routing import Route
 
 from labsite.errors import LabsiteError
+from labsite.integrity.sites import MANIFEST
 from labsite.live.actions import Actions
-from labsite.live.frames import Frames
 from labsite.live.guard import Guard
 from labsite.live.memory import Memory, MemoryRequestError
 from labsite.live.responses import artifact, as_html, as_json, error_response, file_below, json_in
+from labsite.live.shell import LiveShell
 from labsite.live.site import SESSION_EXPORTS, Edition, LiveSite, exports_of
 from labsite.model.text import one_line
-from labsite.outputs.manifest import MANIFEST, manifest_of
+from labsite.outputs.manifest import manifest_of
 from labsite.render.templates import THEME_FOLDER, render
 
 _EXPORT = re.compile(
@@ -34,7 +35,7 @@ _SECONDS_BETWEEN_LOOKS = 0.03
 
 
 class Routes:
-    def __init__(self, site: LiveSite, frames: Frames, memory: Memory, actions: Actions) -> None:
+    def __init__(self, site: LiveSite, frames: LiveShell, memory: Memory, actions: Actions) -> None:
         self.is_closing = False
         self._site = site
         self._frames = frames

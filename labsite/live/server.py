@@ -14,9 +14,9 @@ import uvicorn
 
 from labsite.errors import LabsiteError
 from labsite.live.actions import Actions
-from labsite.live.frames import Frames
 from labsite.live.memory import Memory
 from labsite.live.routes import Routes
+from labsite.live.shell import LiveShell
 from labsite.live.site import LiveSite
 from labsite.model.problems import Problem, Severity
 from labsite.pipeline.following import Follower
@@ -44,7 +44,7 @@ def serve(
     ):
         first, made = settings(), Path(scratch)
         site = LiveSite(Follower(layout), first, made / "made")
-        frames = Frames(site.edition.press.publication, first, made / "frames")
+        frames = LiveShell(site.edition.press.publication, first, made / "frames")
         memory = Memory(lambda: site.refresh().source, first)
         routes = Routes(site, frames, memory, Actions(layout, settings, made))
         stopped = threading.Event()

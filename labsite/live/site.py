@@ -5,15 +5,18 @@ import threading
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from labsite.live.views import LiveView, Pieces
 from labsite.model.problems import Problem
 from labsite.outputs.figures import PictureShelf
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.filter_index import write_filter_index
+from labsite.outputs.site.filter_index import write_filter_index, write_words
+from labsite.outputs.site.filter_words import filter_words
 from labsite.outputs.site.overview_pages import Indexes, overview_pages
 from labsite.outputs.site.pages import Page, Press
+from labsite.outputs.site.search_hits import findable_records
 from labsite.outputs.site.search_index import write_search_index
 from labsite.outputs.site.session_pages import session_pages
 from labsite.pipeline.following import Follower
@@ -75,13 +78,15 @@ class LiveSite:
         match = _INDEX.fullmatch(path)
         if match is None:
             return None
-        folder, press = match[1], edition.press
+        folder, press, publication = match[1], edition.press, edition.press.publication
         with self._indexing:
             if folder not in edition.indexes:
                 if folder == urls.SEARCH:
-                    name = write_search_index(press.publication, self.scratch)
+                    found = (findable_records(s, publication) for s in publication.sessions)
+                    name = write_search_index(chain.from_iterable(found), self.scratch)
                 else:
-                    name = write_filter_index(press, self.scratch)
+                    words = [filter_words(card, press) for card in publication.timeline]
+                    name = write_filter_index(press, write_words(words, self.scratch), self.scratch)
                 edition.indexes[folder] = self.scratch.root / folder / "data" / f"{name}.js"
             return edition.indexes[folder]
 
@@ -98,7 +103,7 @@ class LiveSite:
             view = LiveView(press, session_id, self._pieces, has, self._settings.methods_model)
             return session_pages(press, index, view, exports_of(session_id))
         name = f"index-{edition.number}"
-        return overview_pages(press, Indexes(name, name), "/".join(folders))
+        return overview_pages(press, Indexes(name, name), "/".join(folders).__eq__)
 
 
 def exports_of(session_id: str) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """Makes the pictures that a publication's cards show."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
 
 from labsite.model.paths import is_figure_name
 from labsite.model.problems import Problem, Severity
 from labsite.outputs.folder import Folder
 from labsite.outputs.progress import Progress, no_progress, tracked
+from labsite.outputs.store import Draft, Part
 from labsite.privacy.publication import Publication, PublishedFile
 from labsite.render.pictures import (
     NoPicture,
@@ -27,6 +29,11 @@ class Figures:
         found = (self.pictures.get(file.name) for file in publication.files)
         return {picture.path for picture in found if isinstance(picture, Picture)}
 
+    def only(self, publication: Publication) -> "Figures":
+        """Little enough to send to another process."""
+        found = {file.name: self.pictures.get(file.name) for file in publication.files}
+        return Figures({name: own for name, own in found.items() if own}, [], self.folder)
+
     def read(self, path: str) -> bytes:
         return (self.folder.root / path).read_bytes() if self.folder else b""
 
@@ -40,7 +47,7 @@ class PictureShelf:
         self._making = threading.Lock()  # PDFium must not be used by two threads at once.
 
     def of(self, publication: Publication) -> Pictures:
-        return _OnDemand({file.name: file for file in _figures(publication)}, self)
+        return _OnDemand({file.name: file for file in figure_files(publication)}, self)
 
     def picture(self, file: PublishedFile) -> Picture | NoPicture:
         if file not in self._made:
@@ -71,16 +78,28 @@ class _OnDemand:
 def make_figures(
     publication: Publication, folder: Folder | None, progress: Progress = no_progress
 ) -> Figures:
-    shelf, problems = PictureShelf(folder), []
-    for file in tracked(_figures(publication), "Making previews", progress):
-        if isinstance(picture := shelf.picture(file), NoPicture):
+    shelf, files = PictureShelf(folder), figure_files(publication)
+    pictures = {f.name: shelf.picture(f) for f in tracked(files, "Making previews", progress)}
+    return Figures(pictures, list(picture_problems(files, pictures)), folder)
+
+
+def keep_picture(draft: Draft, file: PublishedFile) -> None:
+    draft.facts = asdict(PictureShelf(draft).picture(file))
+
+
+def kept_picture(part: Part) -> Picture | NoPicture:
+    return NoPicture(**part.facts) if "reason" in part.facts else Picture(**part.facts)
+
+
+def picture_problems(files: Iterable[PublishedFile], pictures: Pictures) -> Iterator[Problem]:
+    for file in files:
+        if isinstance(picture := pictures.get(file.name), NoPicture):
             cause = f"there is no picture of it because {picture.reason}"
             fix = "It is published for download only."
-            problems.append(Problem(file.path, None, cause, fix, Severity.NOTICE))
-    return Figures(shelf.of(publication), problems, folder)
+            yield Problem(file.path, None, cause, fix, Severity.NOTICE)
 
 
-def _figures(publication: Publication) -> list[PublishedFile]:
+def figure_files(publication: Publication) -> list[PublishedFile]:
     attachments = (attachment for card in publication.cards for attachment in card.attachments)
     unusable = {attachment.path for attachment in attachments if attachment.obstacle}
     return [f for f in publication.files if is_figure_name(f.name) and f.path not in unusable]

@@ -1,5 +1,6 @@
 """Writes files below one folder, by their paths in the site."""
 
+import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from pathlib import Path
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.digests: dict[str, str] = {}  # Of what was given to `write` whole.
 
     def place(self, path: str) -> Path:
         """Where a file goes, with its parent folders made."""
@@ -15,5 +17,11 @@ class Folder:
         return target
 
     def write(self, path: str, data: bytes | Iterable[bytes]) -> None:
-        with self.place(path).open("wb") as stream:
-            stream.writelines([data] if isinstance(data, bytes) else data)
+        if isinstance(data, bytes):
+            self.digests[path], data = hashlib.sha256(data).hexdigest(), [data]
+        try:
+            stream = open(f"{self.root}/{path}", "wb")  # noqa: PTH123, SIM115
+        except FileNotFoundError:
+            stream = self.place(path).open("wb")
+        with stream:
+            stream.writelines(data)

@@ -1,26 +1,28 @@
 """manifest.json: every record and file of a site, for programs to read."""
 
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from labsite.integrity.checksums import sha256_of
 from labsite.integrity.seals import BLANK_SEAL, seal
+from labsite.integrity.sites import MANIFEST, site_files
 from labsite.model.digests import readable_json
 from labsite.model.records import WITHHELD, JsonObject, RecordKey, without_unset
 from labsite.privacy.publication import Card, Publication, PublishedSession
 from labsite.render import urls
 from labsite.version import VERSION
 
-MANIFEST = "manifest.json"
 FORMAT = 1
 
 
 def write_manifest(
-    publication: Publication, exports: Mapping[str, Mapping[str, str]], site: Path
+    publication: Publication,
+    exports: Mapping[str, Mapping[str, str]],
+    site: Path,
+    digests: Mapping[str, str],
 ) -> None:
-    """Call this last: it hashes whatever is in `site`."""
-    files = {name: sha256_of(site / name) for name in site_files(site)}
+    """Call this last: it lists whatever is in `site`, and hashes what `digests` lacks."""
+    files = {name: digests.get(name) or sha256_of(site / name) for name in site_files(site)}
     (site / MANIFEST).write_bytes(readable_json(manifest_of(publication, exports, files)).encode())
     seal(site / MANIFEST)
 
@@ -45,22 +47,6 @@ def manifest_of(
         "artifacts": {f.path: f.sha256 for f in publication.files if not f.is_retained},
         "files": files,
     }
-
-
-def listed_files(folder: Path) -> set[str] | None:
-    """The files in a folder's manifest, or None if labsite did not make the folder."""
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        return set(manifest["files"]) if manifest["generator"].startswith("labsite ") else None
-    except (OSError, ValueError, TypeError, KeyError, AttributeError):
-        return None
-
-
-def site_files(site: Path) -> list[str]:
-    """All but the manifest, and hidden entries at the top, such as .git."""
-    paths = (path for top in site.glob("[!.]*") for path in (top, *top.rglob("*")))
-    names = (path.relative_to(site).as_posix() for path in paths if path.is_file())
-    return sorted(name for name in names if name != MANIFEST)
 
 
 def _records(session: PublishedSession) -> Iterator[JsonObject]:

@@ -17,9 +17,9 @@ from typing import IO, BinaryIO
 from labsite.errors import LabsiteError
 from labsite.integrity.checksums import CHECKSUMS, read_checksums
 from labsite.integrity.seals import BLANK_SEAL, LABEL, find_seal, is_intact
+from labsite.integrity.sites import MANIFEST
 from labsite.model.copies import CHECKSUMS_IN_SANDBOX
 from labsite.outputs.bundles.eln import METADATA_FILE
-from labsite.outputs.manifest import MANIFEST
 
 _Files = Mapping[str, Callable[[], IO[bytes]]]
 _Reader = Callable[[bytes], dict[str, str] | None]

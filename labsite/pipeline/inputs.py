@@ -11,7 +11,7 @@ from pathlib import Path
 from labsite.integrity.checksums import CHECKSUMS
 from labsite.model.copies import CHECKSUMS_IN_SANDBOX, SIDE_FILE
 from labsite.model.notebook import Notebook
-from labsite.model.paths import normalise_path, refusal
+from labsite.model.paths import methods_record_name, normalise_path, refusal
 from labsite.sources.kady.layout import Layout
 from labsite.sources.memo import Stamp, stamp
 
@@ -50,10 +50,15 @@ def survey(layout: Layout) -> Survey:
     return Survey(layout, taken_at, {path: stamp(path) for path in _own_files(layout)})
 
 
-def inputs_of(before: Survey, notebook: Notebook, looked_at: dict[str, Stamp]) -> Inputs | None:
-    """None if a file changed so lately that a further change might leave its stamp as it is."""
+def inputs_of(
+    before: Survey, notebook: Notebook, looked_at: dict[str, Stamp], linked: Iterable[str] = ()
+) -> Inputs | None:
+    """None if a file changed so lately that a further change might leave its stamp as it is.
+
+    `linked` are the paths that were looked up besides those that entries cite.
+    """
     sandbox = before.layout.sandbox.resolve()
-    names = set(_cited_names(notebook))
+    names = set(_cited_names(notebook, linked))
     cited = {str(sandbox / name) for name in names}
     steps = {str(step) for name in names for step in (Path(name), *Path(name).parents[:-1])}
     looked_at = {path: stamp(path) for path in cited - looked_at.keys()} | looked_at
@@ -75,6 +80,7 @@ def _own_files(layout: Layout) -> Iterator[str]:
         yield journal
         yield from _listed(journal, ".json")
     yield from _listed(layout.sandbox / ".pi" / "sessions", ".jsonl")
+    yield from _listed((layout.sandbox / methods_record_name("any")).parent, ".json")
     yield from (str(folder / "project.json") for folder in (layout.home, layout.sandbox))
     if layout.only_file:
         yield str(layout.only_file)
@@ -87,9 +93,9 @@ def _listed(folder: Path | str, *endings: str) -> list[str]:
         return []
 
 
-def _cited_names(notebook: Notebook) -> Iterable[str]:
+def _cited_names(notebook: Notebook, linked: Iterable[str]) -> Iterable[str]:
     """The sandbox stamps only the file that a name led to, but it may come to lead elsewhere."""
-    names = {normalise_path(file.name) for file in notebook.copy.files.values()}
+    names = {normalise_path(file.name) for file in notebook.copy.files.values()} | {*linked}
     for citations in notebook.citations.values():
         names.update(name for cited in citations for name in (cited.written, cited.probe.path))
     for name in (name for name in names if not name.startswith(("/", "\\")) and not refusal(name)):

@@ -1,11 +1,10 @@
 """Stops a publication that holds a credential."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from labsite.errors import CheckFailedError
-from labsite.model.labnote.entries import as_json
 from labsite.model.problems import Problem
 from labsite.model.records import JsonObject
 from labsite.model.text import counted
@@ -15,18 +14,15 @@ from labsite.settings import Settings
 
 
 def find_leaks(
-    publication: Publication, settings: Settings, own_files: Iterable[str] = ()
+    publication: Publication,
+    settings: Settings,
+    own_files: Iterable[str] = (),
+    passed: Collection[str] = (),
 ) -> list[Problem]:
     if not settings.selection.leak_check:
         return []
     check = LeakCheck(settings.selection.allowed_credentials)
-    leaks = list(check.publication(publication))
-    for session in publication.sessions:
-        leaks += (
-            check.value(as_json(session.labbook), "", None, f'"{session.id}"')
-            if session.labbook
-            else ()
-        )
+    leaks = list(check.publication(publication, passed))
     shown = {**settings.site_options, "review_url": settings.presentation.review_url}
     shown |= {"removed": dict(settings.removed), "rewritten": dict(settings.rewritten)}
     leaks += check.value(shown, str(settings.file or ""), None, "the settings", "Take it out")
@@ -36,9 +32,12 @@ def find_leaks(
 
 
 def refuse_leaks(
-    publication: Publication, settings: Settings, own_files: Iterable[str] = ()
+    publication: Publication,
+    settings: Settings,
+    own_files: Iterable[str] = (),
+    passed: Collection[str] = (),
 ) -> None:
-    _refuse(find_leaks(publication, settings, own_files))
+    _refuse(find_leaks(publication, settings, own_files, passed))
 
 
 def refuse_leaks_in(records: Iterable[JsonObject], settings: Settings) -> None:

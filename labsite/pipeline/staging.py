@@ -12,10 +12,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from labsite.errors import LabsiteError
+from labsite.integrity.sites import listed_files, site_files
 from labsite.model.problems import Problem, Severity
 from labsite.model.text import counted
 from labsite.outputs.folder import Folder
-from labsite.outputs.manifest import listed_files, site_files
 from labsite.settings import cache_folder
 from labsite.sources.kady.layout import Layout
 

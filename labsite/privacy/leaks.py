@@ -27,9 +27,10 @@ class LeakCheck:
     def __init__(self, allowed: Collection[str]) -> None:
         self._allowed = allowed
 
-    def publication(self, publication: Publication) -> Iterator[Problem]:
+    def publication(self, publication: Publication, passed: Collection[str]) -> Iterator[Problem]:
+        """`passed` are the ids of sessions that have been through this very check as they are."""
         yield from self.value(asdict(publication.project), "", None, "the project")
-        for session in publication.sessions:
+        for session in (session for session in publication.sessions if session.id not in passed):
             yield from self._session(session)
         for file in (file for file in publication.files if not file.is_too_large):
             advice = _REDACT if file.is_text else "Leave the file out with --exclude-file"
@@ -71,8 +72,11 @@ class LeakCheck:
     def _session(self, session: PublishedSession) -> Iterator[Problem]:
         log = f"{session.id}.jsonl"
         yield from self.value({"id": session.id, "name": session.name}, log, None, "the session")
+        if session.labbook:
+            yield from self.value(asdict(session.labbook), "", None, f'"{session.id}"')
         for card in session.rows:
             entry, owner = card.entry, f'the entry "{card.entry.id}"'
+            log = entry.key.file_name
             leaks = list(self.value(entry.row, log, entry.line, owner))
             yield from leaks or self.value(_shadowed(entry.text), log, entry.line, owner)
             for result in card.results:

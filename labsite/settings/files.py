@@ -28,7 +28,9 @@ def find_settings(source: Path | None, file: Path | None = None) -> Settings:
     """Use `file`, else the one in the current folder, else the one in the source."""
     settings = _read(file, trusted=True) if file else _in_current_folder(source)
     if file and not settings:
-        settings = Settings(source=file.parent, file=file, file_is_trusted=True)
+        settings = Settings(
+            source=file.parent, file=file, file_is_trusted=True, has_plain_frame=False
+        )
     if settings:
         return replace(settings, source=source or settings.source)
     return _in_source(source or Path()) or Settings(source=source or Path())
@@ -53,8 +55,9 @@ def _in_source(source: Path) -> Settings | None:
         if settings := _read(file, trusted=False):
             inside = source.is_dir() and settings.source.resolve().is_relative_to(source.resolve())
             ignored = (*settings.ignored, *settings.site_options)
+            ignored += ("docs_dir",) if settings.docs_dir else ()
             chosen = settings.source if inside else source
-            return replace(settings, source=chosen, site_options={}, ignored=ignored)
+            return replace(settings, source=chosen, site_options={}, docs_dir=None, ignored=ignored)
     return None
 
 
@@ -105,23 +108,23 @@ def _read(file: Path, *, trusted: bool) -> Settings | None:
         place = place_of("labsite", file)
         raise LabsiteError(f"{place}: labsite's settings must be `name: value` lines.")
     site_options = {name: options[name] for name in _PASSIVE_OPTIONS if options.get(name)}
-    if trusted:
-        settings = parse_section(section, file)
-        return replace(settings, file_is_trusted=True, site_options=site_options)
-
     docs = (file.parent / str(options.get("docs_dir", "docs"))).resolve()
-    if docs.is_dir() and docs.is_relative_to(file.parent.resolve()):
-        site_options["docs_dir"] = str(docs)
+    has_docs = docs.is_dir() and (trusted or docs.is_relative_to(file.parent.resolve()))
+    look: dict[str, Any] = {"site_options": site_options, "docs_dir": docs if has_docs else None}
     if options.get("theme") in ("labsite", {"name": "labsite"}):
         del options["theme"]
     ignored = [str(name) for name in options if name not in _HARMLESS_OPTIONS]
     ignored += [f"the plugin {name}" for name in plugins if name != "labsite"]
+    if trusted:
+        is_plain = not ignored and (has_docs or "docs_dir" not in options)
+        settings = parse_section(section, file)
+        return replace(settings, file_is_trusted=True, has_plain_frame=is_plain, **look)
     ignored += [
         n for n, usual in _SETTINGS_THAT_NEED_TRUST.items() if section.get(n, usual) != usual
     ]
     allowed = {k: v for k, v in section.items() if k not in _SETTINGS_THAT_NEED_TRUST}
     settings = parse_section(allowed, file)
-    return replace(settings, site_options=site_options, ignored=tuple(ignored))
+    return replace(settings, ignored=tuple(ignored), **look)
 
 
 def _load(file: Path, *, trusted: bool, children: tuple[Path, ...] = ()) -> dict[str, Any]:

@@ -95,6 +95,8 @@ class Settings:
     file: Path | None = None
     file_is_trusted: bool = False  # Whether its hooks, plugins and Python tags may run.
     site_options: Mapping[str, Any] = field(default_factory=dict)  # Safe to use in any case.
+    has_plain_frame: bool = True  # Those options and `docs_dir` are all that MkDocs is told.
+    docs_dir: Path | None = None
     ignored: tuple[str, ...] = ()  # What the file asks for, but is not trusted with.
 
     def overridden(
@@ -212,7 +214,13 @@ def _zone(written: str, file: Path) -> tzinfo:
             f" Europe/Berlin. {fix}"
         )
     with (database / "zoneinfo" / names[key]).open("rb") as stream:
-        return ZoneInfo.from_file(stream, names[key])
+        return _PackagedZone.from_file(stream, names[key])
+
+
+class _PackagedZone(ZoneInfo):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can be sent to a worker."""
+        return _zone, (self.key, Path())
 
 
 def _review_url(written: str, file: Path) -> str:

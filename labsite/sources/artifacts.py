@@ -59,6 +59,10 @@ class Sandbox:
             self._probes[path] = self._in_copy(path) or self._examine(path)
         return self._probes[path]
 
+    @property
+    def probed_paths(self) -> list[str]:
+        return list(self._probes)
+
     def real_path(self, probe: Probe) -> str:
         """In the sandbox, once links are followed."""
         location = Path(probe.content.location) if probe.content else None
@@ -129,6 +133,7 @@ class Sandbox:
         if copied and (found := self._copied(copied).content):
             return found if found.sha256 == sha256 else None
         blob = self._folder / BLOBS_IN_SANDBOX / sha256
+        self.stamps[str(blob)] = stamp(blob)
         try:
             if not blob.is_file() or not blob.resolve().is_relative_to(self._folder):
                 return None

@@ -15,7 +15,7 @@ import pytest
 from support.notebooks import annotation, citing, entry, freeze
 
 from labsite.pipeline import inputs, loading, searching
-from labsite.pipeline.building import index_source
+from labsite.pipeline.fresh_build import index_source
 from labsite.pipeline.inputs import inputs_of, survey
 from labsite.pipeline.loading import load_source
 from labsite.search.owner import indexing
@@ -152,7 +152,7 @@ def test_an_edit_during_a_build_is_not_missed(study, edit):
     settle(study.path)
     before, source = survey(locate(study.path)), load_source(study.path)
     edit(study)
-    index_source(source, before)
+    index_source(source, inputs_of(before, source.notebook, source.sandbox.stamps))
     assert answers(study.path) == uncached_answers(study.path)
 
 
@@ -178,7 +178,8 @@ def test_a_build_leaves_the_cache_current_and_uses_the_analyses_at_hand(
     known, unknown = records_by_session(source.notebook)["u"]
     asked, analysed = [], []
     monkeypatch.setattr(indexing, "analyse", lambda r: analysed.append(r) or analyse(r))
-    index_source(source, before, lambda name: asked.append(name) or {known.digest: analyse(known)})
+    found = inputs_of(before, source.notebook, source.sandbox.stamps)
+    index_source(source, found, lambda name: asked.append(name) or {known.digest: analyse(known)})
     assert (asked, analysed) == (["u"], [unknown])
     readings.clear()
     found = answers(study.path)

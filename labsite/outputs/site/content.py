@@ -1,28 +1,39 @@
-"""Writes all of a site but the frame around its pages, which is MkDocs' part."""
+"""Writes all of a site but the frame around its pages, redoing only the parts that changed."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
+from labsite.integrity.sites import MANIFEST
 from labsite.model.history import Changes
-from labsite.model.problems import Problem, Severity
-from labsite.model.text import file_size
-from labsite.outputs.bundles.archive import write_zip
-from labsite.outputs.bundles.json_export import json_export
-from labsite.outputs.bundles.markdown import markdown_export
-from labsite.outputs.figures import Figures, make_figures
+from labsite.model.problems import Problem
+from labsite.outputs.crew import Crew
+from labsite.outputs.figures import (
+    Figures,
+    figure_files,
+    keep_picture,
+    kept_picture,
+    picture_problems,
+)
 from labsite.outputs.folder import Folder
-from labsite.outputs.manifest import MANIFEST, write_manifest
 from labsite.outputs.progress import Progress, no_progress, tracked
+from labsite.outputs.site import session_parts
 from labsite.outputs.site.changes_pages import changes_pages
 from labsite.outputs.site.filter_index import write_filter_index
-from labsite.outputs.site.overview_pages import Indexes, overview_pages
+from labsite.outputs.site.look import Look, look_of
+from labsite.outputs.site.overview_pages import INDEXED, Indexes, overview_pages
 from labsite.outputs.site.pages import Page, Press
-from labsite.outputs.site.search_index import write_search_index
 from labsite.outputs.site.session_pages import session_pages
-from labsite.privacy.publication import Publication, PublishedFile, PublishedSession
-from labsite.render import urls
+from labsite.outputs.site.session_pdfs import write_session_pdfs
+from labsite.outputs.site.surroundings import each_surrounded
+from labsite.outputs.store import Part, Store, made
+from labsite.privacy.fingerprints import fingerprint
+from labsite.privacy.publication import Publication
+from labsite.render import descriptions, urls
 from labsite.render.assets import asset_files
-from labsite.render.view import Bodies
+from labsite.render.pictures import Picture
+from labsite.search.terms import Analysis
 from labsite.settings import Settings
 
 RESERVED_NAMES = (
@@ -34,92 +45,150 @@ RESERVED_NAMES = (
     MANIFEST,
 )
 
+_JOBS_A_WORKER = 16
+
+_Order = tuple[Path, tuple[Any, ...]]  # A part's folder, and the function and arguments to make it.
+
 
 class SiteContent:
     def __init__(
         self,
         publication: Publication,
         settings: Settings,
-        changes: Changes | None = None,
+        store: Store,
+        crew: Crew,
         progress: Progress = no_progress,
     ) -> None:
         self.publication = publication
-        self.changes = changes
+        self.changes: Changes | None = None
         self.problems: list[Problem] = []
-        self.exports: dict[str, dict[str, str]] = {s.id: {} for s in publication.sessions}
-        self.own_files: list[str] = []  # What the shell found in the user's docs_dir.
+        self.exports: dict[str, dict[str, str]] = {}
+        self.store, self.crew = store, crew
         self._settings = settings
         self._progress = progress
+        self._surrounded = list(each_surrounded(publication))
+        self._fingerprints = [fingerprint(own.publication) for own in self._surrounded]
+        self._parts: dict[str, Part] = {}
 
-    def write_files(self, site: Path) -> list[Page]:
-        """Write the files into an empty site, and return the pages that link to them."""
-        folder, sessions = Folder(site), self.publication.sessions
-        for path, data in asset_files("site").items():
-            folder.write(path, data)
-        for file in tracked(self.publication.stored_files, "Copying files", self._progress):
-            folder.write(urls.artifact_path(file), file.chunks())
-        figures = make_figures(self.publication, folder, self._progress)
-        self.problems += figures.problems
-        bodies: Bodies = {}
-        for session in tracked(sessions, "Writing bundles", self._progress):
-            self._write_bundles(session, figures, folder, bodies)
-        if self._settings.pdf:
-            # Imported here because Playwright and pikepdf are slow to load.
-            from labsite.outputs.site.session_pdfs import write_session_pdfs
+    @property
+    def look(self) -> Look:
+        return look_of(self.publication, has_changes=self.changes is not None)
 
-            browser = self._settings.browser
-            self.problems += write_session_pdfs(
-                self.publication, figures, browser, folder, self._progress
-            )
-        self._list_exports(site)
-        press = Press(self.publication, figures.pictures, bodies)
-        pages: list[Page] = []
-        for index, session in enumerate(tracked(sessions, "Rendering pages", self._progress)):
-            view = press.view(urls.session_page(session.id), {session.id})
-            pages += map(_rendered, session_pages(press, index, view, self.exports[session.id]))
-            self.problems += view.problems
-        self._progress("Rendering overviews", 0, 1)
-        indexes = Indexes(
-            write_filter_index(press, folder), write_search_index(self.publication, folder)
+    @cached_property
+    def description(self) -> str:
+        return descriptions.of_publication(self.publication)
+
+    def checked_sessions(self) -> set[str]:
+        """Those that an earlier build published as they are now, and so held to its leak check."""
+        return {
+            session.id
+            for index, session in enumerate(self.publication.sessions)
+            if any(self.store.has(self._folder_of(index, has_pdf)) for has_pdf in (False, True))
+        }
+
+    def page_paths(self) -> list[str]:
+        """Before any is made. A figure that has no picture may leave the last of its kind empty."""
+        pictures = {file.name: Picture("", 1, 1, "") for file in figure_files(self.publication)}
+        press = Press(self.publication, pictures, {})
+        indexes = range(len(self.publication.sessions))
+        own = (page for n in indexes for page in session_pages(press, n, press.view(""), {}))
+        changes = changes_pages(press, self.changes) if self.changes else ()
+        return [page.path for page in (*overview_pages(press, Indexes()), *changes, *own)]
+
+    def analyses(self, session_id: str) -> dict[str, Analysis]:
+        return (
+            session_parts.analyses_in(self._parts[session_id]) if session_id in self._parts else {}
         )
-        pages += map(_rendered, changes_pages(press, self.changes) if self.changes else ())
-        return [*map(_rendered, overview_pages(press, indexes)), *pages]
 
-    def finish(self, site: Path) -> None:
-        write_manifest(self.publication, self.exports, site)
+    def write_sessions(self, site: Folder) -> None:
+        """The first step, into an empty site. It leaves the crew at work on the indexes."""
+        for path, data in asset_files("site").items():
+            site.write(path, data)
+        for file in tracked(self.publication.stored_files, "Copying files", self._progress):
+            site.write(urls.artifact_path(file), file.chunks())
+            site.digests[urls.artifact_path(file)] = file.sha256
+        self._figures = self._write_figures(site)
+        printed = self._write_pdfs(site) if self._settings.pdf else set()
+        orders = list(self._session_orders(printed))
+        parts = self._parts_for(orders, "Rendering sessions")
+        self._parts = dict(zip(self.publication.session_titles, parts, strict=True))
+        self.exports = {name: part.facts["exports"] for name, part in self._parts.items()}
+        places = {id(card): place for place, card in enumerate(self.publication.cards)}
+        timeline = [places[id(card)] for card in self.publication.timeline]
+        own = Folder(site.root)
+        self._search = self.crew.submit(partial(session_parts.write_search, parts, own))
+        self._words = self.crew.submit(
+            partial(session_parts.write_filter_words, parts, timeline, own)
+        )
+        for part in parts:
+            site.digests |= part.place(site)
 
-    def _write_bundles(
-        self,
-        session: PublishedSession,
-        figures: Figures,
-        folder: Folder,
-        bodies: Bodies,
-    ) -> None:
-        def in_site(file: PublishedFile) -> str:
-            return urls.ROOT_FROM_SESSION + urls.as_url(urls.artifact_path(file))
+    def pages(self, site: Folder) -> Iterator[Page]:
+        """The second step. Those that wait for an index come last, and write its files."""
+        for part in self._parts.values():
+            yield from session_parts.pages_in(part)
+        self._progress("Rendering overviews", 0, 1)
+        press = Press(self.publication, self._figures.pictures, {})
+        for session in self.publication.sessions:
+            summaries = session_parts.summaries_in(self._parts[session.id])
+            press.summaries |= zip((card.key for card in session.cards), summaries, strict=True)
+        yield from overview_pages(press, Indexes(), lambda folder: folder not in INDEXED)
+        yield from changes_pages(press, self.changes) if self.changes else ()
+        (search, searched), (words, worded) = self._search.result(), self._words.result()
+        site.digests |= searched | worded
+        indexes = Indexes(write_filter_index(press, words, site), search)
+        yield from overview_pages(press, indexes, lambda folder: folder in INDEXED)
 
-        alone = self.publication.only(session)
-        paths = {kind: urls.export_path(session.id, kind) for kind in ("md", "json", "zip")}
-        folder.write(paths["md"], markdown_export(alone, in_site).encode())
-        folder.write(paths["json"], json_export(alone).encode())
-        self.problems += write_zip(alone, figures, folder.place(paths["zip"]), bodies)
+    def _write_figures(self, site: Folder) -> Figures:
+        files = figure_files(self.publication)
+        orders = [(self.store.folder_for("picture", f), (keep_picture, f)) for f in files]
+        parts = self._parts_for(orders, "Making previews")
+        for part in parts:
+            site.digests |= part.place(site)
+        pictures = {file.name: kept_picture(part) for file, part in zip(files, parts, strict=True)}
+        self.problems += picture_problems(files, pictures)
+        return Figures(pictures, [], Folder(site.root))
 
-    def _list_exports(self, site: Path) -> None:
-        """Hosts refuse a whole site for one file that is too large."""
-        for session_id, exports in self.exports.items():
-            for kind in ("md", "json", "zip", "pdf"):
-                path = urls.export_path(session_id, kind)
-                size = (site / path).stat().st_size if (site / path).exists() else None
-                if size is not None and 0 < self._settings.max_file_size < size:
-                    (site / path).unlink()
-                    cause = f"at {file_size(size)} it is over max_file_size, and is left out"
-                    fix = "`labsite export` makes it at any size."
-                    self.problems.append(Problem(path, None, cause, fix, Severity.CAUTION))
-                elif size is not None:
-                    exports[kind] = path
+    def _write_pdfs(self, site: Folder) -> set[str]:
+        """Gives the ids of the sessions that have one."""
+        settings = self._settings
+        self.problems += write_session_pdfs(
+            self.publication, self._figures, settings.browser, site, self._progress
+        )
+        paths = {name: urls.export_path(name, "pdf") for name in self.publication.session_titles}
+        return {
+            name
+            for name, path in paths.items()
+            if (site.root / path).exists()
+            and session_parts.fits(site, path, settings.max_file_size, self.problems)
+        }
 
+    def _session_orders(self, printed: set[str]) -> Iterator[_Order]:
+        for index, own in enumerate(self._surrounded):
+            session = self.publication.sessions[index]
+            figures = self._figures.only(self.publication.only(session))
+            has_pdf, limit = session.id in printed, self._settings.max_file_size
+            yield (
+                self._folder_of(index, has_pdf),
+                (session_parts.make_session, own, figures, limit, has_pdf),
+            )
 
-def _rendered(page: Page) -> Page:
-    """Now, so that what it is made from can go, and its problems are known."""
-    html = page.render()
-    return replace(page, render=lambda: html)
+    def _folder_of(self, index: int, has_pdf: bool) -> Path:
+        selection, own = self._settings.selection, self._surrounded[index]
+        checks = (selection.leak_check, selection.allowed_credentials, self._settings.max_file_size)
+        return self.store.folder_for(
+            "session", self._fingerprints[index], own.index, has_pdf, checks
+        )
+
+    def _parts_for(self, orders: list[_Order], step: str) -> list[Part]:
+        parts = {folder: self.store.take(folder) for folder, _ in orders}
+        jobs = [
+            (folder, self.crew.submit(partial(made, folder, *making)))
+            for folder, making in orders
+            if parts[folder] is None
+        ]
+        self.crew.hire(len(jobs) // _JOBS_A_WORKER)
+        parts |= {folder: job.result() for folder, job in tracked(jobs, step, self._progress)}
+        found = [part for folder, _ in orders if (part := parts[folder])]
+        self.problems += (problem for part in found for problem in part.problems)
+        return found

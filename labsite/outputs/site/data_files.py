@@ -6,29 +6,41 @@ that a browser never mixes two builds' files.
 
 import json
 from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
 from labsite.model.digests import text_digest
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
-from labsite.render.templates import render
+
+_encoded = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def as_json(data: Any) -> str:
-    return json.dumps(_showable(data), ensure_ascii=False, separators=(",", ":"))
+    text = _encoded(data)
+    # JSON escapes control characters in these ways, and leaves the rest as they are.
+    is_showable = text.isprintable() and not any(e in text for e in ("\\u", "\\r", "\\b", "\\f"))
+    return text if is_showable else _encoded(_showable(data))
 
 
 def write_data(site: Folder, folder: str, text: str) -> str:
     """Takes JSON, and gives the name that data.js loads it by."""
     name = text_digest(text)[:12]
-    site.write(f"{folder}/data/{name}.js", render("data.js.jinja", json=text).encode())
+    site.write(f"{folder}/data/{name}.js", text.join(_wrapper()).encode())
     return name
 
 
 def gaps(numbers: Iterable[int]) -> list[int]:
     """Each number less the one before it, which is shorter to write."""
     return [later - earlier for earlier, later in pairwise((0, *numbers))]
+
+
+@cache
+def _wrapper() -> list[str]:
+    script = (files("labsite_theme") / "notebook" / "data.js.txt").read_text("utf-8")
+    return script.strip().split("JSON")
 
 
 def _showable(data: Any) -> Any:

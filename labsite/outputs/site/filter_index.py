@@ -4,10 +4,6 @@ A filter's word matches anywhere in a word of the text, as on a session's page. 
 the list of all words, and fetches only the matching words' entries.
 """
 
-import html
-import re
-import unicodedata
-from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -17,26 +13,17 @@ from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
 from labsite.outputs.site.data_files import as_json, gaps, write_data
 from labsite.outputs.site.pages import Press
-from labsite.privacy.publication import Card
 from labsite.render import urls
 from labsite.render.templates import macros
 
 _ROWS_A_FILE = 50
 _POSTINGS_A_FILE = 20_000
-_NOT_TEXT = re.compile(r"<button\b.*?</button>|<[^>]*>", re.DOTALL)
-_ACCENTS = re.compile(r"[\u0300-\u036f]")
 
 
-def fold(text: str) -> str:
-    """The same as `fold` in matching.js."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower().replace("ς", "σ")
-
-
-def write_filter_index(press: Press, site: Folder) -> str:
+def write_filter_index(press: Press, word_file: str, site: Folder) -> str:
     """Gives the name of the file that leads to the others."""
     cards, parts = press.publication.timeline, macros("summary.html")
     view = press.view(urls.listing_page(urls.ALL_CHATS))
-    rows = [parts.stop(card, view, press.body(card.key).excerpt) for card in cards]
     dividers = {s.id: parts.session_divider(s, view) for s in press.publication.sessions}
     write = partial(_write, site)
     session_numbers = {session_id: number for number, session_id in enumerate(dividers)}
@@ -56,32 +43,31 @@ def write_filter_index(press: Press, site: Folder) -> str:
             "dividers": list(dividers.values()),
             "rowsAFile": _ROWS_A_FILE,
             "rowFiles": [
-                write(rows[start : start + _ROWS_A_FILE])
-                for start in range(0, len(rows), _ROWS_A_FILE)
+                write(list(map(press.summary, cards[start : start + _ROWS_A_FILE])))
+                for start in range(0, len(cards), _ROWS_A_FILE)
             ],
-            "wordFile": _write_words(cards, press, site),
+            "wordFile": word_file,
         }
     )
 
 
-def _write_words(cards: Sequence[Card], press: Press, site: Folder) -> str:
-    postings: dict[str, array[int]] = defaultdict(partial(array, "I"))
-    for number, card in enumerate(cards):
-        seen = html.unescape(_NOT_TEXT.sub("", str(press.body(card.key).html)))
-        text = displayable("\n".join([card.entry.title, *card.entry.tags])) + "\n" + seen
-        for word in set(fold(text).split()):
-            postings[word].append(number)
-    files: list[list[str]] = [[]]
+def write_words(words_of_cards: Sequence[str], site: Folder) -> str:
+    """Takes each card's `filter_words`, in the timeline's order."""
+    from labsite.outputs.site.postings import inverted  # NumPy is slow to load.
+
+    found = inverted(((words, None) for words in words_of_cards), placed=False)
+    files: list[list[int]] = [[]]
     room = _POSTINGS_A_FILE
     # Rare words share files with each other, so that matching many of them fetches little.
-    for word in sorted(postings, key=lambda word: (len(postings[word]).bit_length(), word)):
+    for word in sorted(range(len(found.words)), key=lambda word: found.sizes[word].bit_length()):
         if room <= 0:
             files.append([])
             room = _POSTINGS_A_FILE
         files[-1].append(word)
-        room -= len(postings[word])
+        room -= found.sizes[word]
     listing = [
-        [_write(site, [gaps(postings[w]) for w in words]), " ".join(words)] for words in files
+        [_write(site, [found.packed[n] for n in own]), " ".join([found.words[n] for n in own])]
+        for own in files
     ]
     return _write(site, listing)
 

@@ -5,6 +5,7 @@ import posixpath
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -21,8 +22,12 @@ from mkdocs.theme import Theme
 from labsite.errors import LabsiteError
 from labsite.model.problems import Problem, Severity
 from labsite.model.text import one_line
+from labsite.outputs.folder import Folder
+from labsite.outputs.manifest import write_manifest
 from labsite.outputs.site.content import RESERVED_NAMES, SiteContent
-from labsite.render import descriptions
+from labsite.outputs.site.frames import BLANK_PAGES, MARKS, head_of
+from labsite.outputs.site.look import Look
+from labsite.outputs.site.pages import Page as NotebookPage
 from labsite.render.urls import HOME_PAGE
 from labsite.settings import Settings, plugin_sections
 
@@ -30,7 +35,7 @@ _ADVICE = "Check mkdocs.yml and your own pages."
 _KEPT_THEME_OPTIONS = ("language", "direction", "logo")
 
 
-class _NotebookPage(File):
+class _NotebookFile(File):
     """Known to MkDocs by its address, so that the user's pages can link to it."""
 
     def is_documentation_page(self) -> bool:
@@ -38,8 +43,16 @@ class _NotebookPage(File):
 
 
 class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
-    content: SiteContent
+    look: Look
     follows_symlinks = True
+    own_files = 0  # How many it found in the user's docs_dir.
+
+    def pages(self, site: Path) -> Iterable[NotebookPage]:
+        """Writes the site's files, and gives the pages that link to them."""
+        raise NotImplementedError
+
+    def head(self, page: NotebookPage, config: MkDocsConfig) -> dict[str, str]:
+        raise NotImplementedError
 
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
         if config.theme.name != "labsite":
@@ -51,17 +64,15 @@ class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
         config.use_directory_urls = False
         # Material writes the name into pages as it is.
         config.site_name = escape(one_line(config.site_name))
-        config.extra["labsite"] = {
-            "has_changes": self.content.changes is not None,
-            "noindex": self.content.publication.presentation.noindex,
-        }
-        described = config.site_description or descriptions.of_publication(self.content.publication)
+        config.extra["labsite"] = asdict(self.look)
+        self.own_description = config.site_description
+        described = config.site_description or self.look.description or self.look.name
         config.site_description = escape(one_line(described))
         return config
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         own = set(_own_files(files, config, follow_symlinks=self.follows_symlinks))
-        self.content.own_files = sorted(file.src_uri for file in own)
+        self.own_files = len(own)
         for file in list(files):
             if file.src_dir in config.theme.dirs and _is_needed(file, config):
                 file.inclusion = InclusionLevel.INCLUDED  # Whatever `exclude_docs` matches.
@@ -69,38 +80,98 @@ class ShellPlugin(BasePlugin):  # type: ignore[type-arg]
                 files.remove(file)
         _refuse_reserved_names(own)
         # MkDocs has just emptied the folder, so this is the first moment to write there.
-        self._pages = {page.path: page for page in self.content.write_files(Path(config.site_dir))}
+        self._pages = {page.path: page for page in self.pages(Path(config.site_dir))}
         _make_way(own, self._pages, config)
         for path in self._pages:
             unlisted = InclusionLevel.NOT_IN_NAV
-            files.append(_NotebookPage.generated(config, path, content="", inclusion=unlisted))
+            files.append(_NotebookFile.generated(config, path, content="", inclusion=unlisted))
         return files
 
-    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, **_: Any) -> str:
         ours = self._pages.get(page.file.dest_uri)
         if ours is None:
             return html
-        page.meta.update(labsite=True, title=escape(one_line(ours.title)))
-        if ours.description:
-            page.meta["description"] = escape(ours.description)
+        page.meta.update(labsite=True, **self.head(ours, config))
         return ours.render()
+
+
+class ContentPlugin(ShellPlugin):
+    """Frames every page of a site."""
+
+    def use(self, content: SiteContent) -> None:
+        self.content, self.look = content, content.look
+
+    def pages(self, site: Path) -> Iterable[NotebookPage]:
+        folder = Folder(site)
+        self.content.write_sessions(folder)
+        return self.content.pages(folder)
+
+    def head(self, page: NotebookPage, config: MkDocsConfig) -> dict[str, str]:
+        return head_of(page, config.site_name, self.own_description or self.content.description)
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self.content.finish(Path(config.site_dir))
+        # With no digest taken for granted, since another plugin may have changed any file.
+        write_manifest(self.content.publication, self.content.exports, Path(config.site_dir), {})
 
 
-def build_site(content: SiteContent, settings: Settings, site: Path) -> None:
-    with tempfile.TemporaryDirectory() as no_pages, _reported(content.problems):
-        config = _config(settings, content.publication.project.name, site, no_pages)
-        shell = ShellPlugin()
-        shell.content, shell.follows_symlinks = content, settings.file_is_trusted
+class _BlanksPlugin(ShellPlugin):
+    """Frames blank pages, and writes none of them."""
+
+    def __init__(self, look: Look, paths: Collection[str]) -> None:
+        self.look, self._paths = look, dict.fromkeys([*BLANK_PAGES, *paths])
+        self.blanks: dict[str, str] = {}
+
+    def pages(self, site: Path) -> Iterable[NotebookPage]:
+        return (NotebookPage(path, "", lambda: MARKS["content"]) for path in self._paths)
+
+    def head(self, page: NotebookPage, config: MkDocsConfig) -> dict[str, str]:
+        return {name: mark for name, mark in MARKS.items() if name != "content"}
+
+    @event_priority(-100)
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
+        if page.file.dest_uri in BLANK_PAGES:
+            self.blanks[page.file.dest_uri] = output
+        return "" if page.file.dest_uri in self._paths else output
+
+
+@dataclass(frozen=True, slots=True)
+class Shell:
+    blanks: dict[str, str]
+    site_name: str
+    own_files: int
+    problems: list[Problem]
+
+
+def build_site(content: SiteContent, settings: Settings, site: Path) -> int:
+    """Gives the number of the user's own files."""
+    plugin = ContentPlugin()
+    plugin.use(content)
+    _run(plugin, settings, site, content.problems)
+    return plugin.own_files
+
+
+def build_shell(settings: Settings, site: Path, look: Look, paths: Collection[str]) -> Shell:
+    """Only the theme's files and the user's. Their pages may link to `paths`."""
+    plugin = _BlanksPlugin(look, paths)
+    problems: list[Problem] = []
+    config = _run(plugin, settings, site, problems)
+    return Shell(plugin.blanks, config.site_name, plugin.own_files, problems)
+
+
+def _run(
+    shell: ShellPlugin, settings: Settings, site: Path, problems: list[Problem]
+) -> MkDocsConfig:
+    with tempfile.TemporaryDirectory() as no_pages, _reported(problems):
+        config = _config(settings, shell.look.name, site, no_pages)
+        shell.follows_symlinks = settings.file_is_trusted
         config.plugins["labsite"] = shell
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build(config)
         finally:
             config.plugins.on_shutdown()
+    return config
 
 
 def own_files(settings: Settings) -> list[str]:
@@ -163,7 +234,7 @@ def _is_needed(file: File, config: MkDocsConfig) -> bool:
 
 
 def _config(settings: Settings, name: str, site: Path, no_pages: str) -> MkDocsConfig:
-    file = settings.file if settings.file_is_trusted else None
+    file = None if settings.has_plain_frame else settings.file
     config = MkDocsConfig(config_file_path=str(file.resolve()) if file else None)
     config.load_dict({"site_name": name, "theme": "labsite", "plugins": []})
     if file:
@@ -174,7 +245,7 @@ def _config(settings: Settings, name: str, site: Path, no_pages: str) -> MkDocsC
         plugins = plugin_sections(config["plugins"])
         config["plugins"] = {name: own or {} for name, own in plugins.items() if name != "labsite"}
     else:
-        config.load_dict({"docs_dir": no_pages, **settings.site_options})
+        config.load_dict({**settings.site_options, "docs_dir": str(settings.docs_dir or no_pages)})
     config["site_dir"] = str(site)
     errors, _ = config.validate()
     for option, error in errors:

@@ -16,6 +16,8 @@ from labsite.render.templates import macros
 from labsite.search import cautions
 from labsite.search.request import MAX_QUERY_LENGTH, RECORD_TYPES
 
+INDEXED = (urls.ALL_CHATS, urls.SEARCH)  # Their pages name an index.
+
 _SUMMARIES_A_PAGE = 100
 _FIGURES_A_PAGE = 60
 _FILES_A_PAGE = 200
@@ -28,12 +30,14 @@ _LINKS_ON_THE_TAG_PAGE = 3000
 class Indexes:
     """The names of the data files that the filter of All chats, and search, start from."""
 
-    filters: str
-    search: str
+    filters: str = ""
+    search: str = ""
 
 
-def overview_pages(press: Press, indexes: Indexes, folder: str | None = None) -> Iterator[Page]:
-    """All of them, or those in one folder of the site."""
+def overview_pages(
+    press: Press, indexes: Indexes, wanted: Callable[[str], bool] = lambda folder: True
+) -> Iterator[Page]:
+    """Those in the wanted folders of the site."""
     makers: dict[str, Callable[[Press], Iterator[Page]]] = {
         "": _briefing,
         urls.ALL_CHATS: partial(_all_chats, index=indexes.filters),
@@ -44,7 +48,7 @@ def overview_pages(press: Press, indexes: Indexes, folder: str | None = None) ->
         urls.TAGS: _tags,
     }
     for name, make in makers.items():
-        yield from make(press) if folder in (None, name) else ()
+        yield from make(press) if wanted(name) else ()
 
 
 def _briefing(press: Press) -> Iterator[Page]:
@@ -74,6 +78,7 @@ def _all_chats(press: Press, index: str) -> Iterator[Page]:
         runs = groupby(leaf.items, lambda card: card.key.session_id)
         stretches = [(sessions[session_id], list(cards)) for session_id, cards in runs]
         context = {"leaf": leaf, "stretches": stretches, "bar": bar, "index": index}
+        context["summary_of"] = press.summary
         yield press.page(leaf.path, leaf.title("All chats"), "all_chats.html", **context)
 
 

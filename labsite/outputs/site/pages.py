@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from markupsafe import Markup
+
 from labsite.model.records import RecordKey
-from labsite.privacy.publication import Publication
+from labsite.privacy.publication import Card, Publication
+from labsite.render import urls
 from labsite.render.body import Body
 from labsite.render.pictures import Pictures
-from labsite.render.templates import render
+from labsite.render.templates import macros, render
 from labsite.render.view import Bodies, View
 
 
@@ -30,7 +33,9 @@ class Press:
         self.publication = publication
         self.pictures = pictures
         self.bodies = bodies
+        self.summaries: dict[RecordKey, Markup] = {}  # Those that were rendered elsewhere.
         self._overview = View(publication, pictures, "", (), bodies)
+        self._all_chats = self.view(urls.listing_page(urls.ALL_CHATS))
 
     def view(self, path: str, session_ids: Collection[str] = ()) -> View:
         return View(self.publication, self.pictures, path, session_ids, self.bodies)
@@ -38,6 +43,12 @@ class Press:
     def body(self, key: RecordKey) -> Body:
         """For its excerpt or its words. Its links may lead from another page."""
         return self._overview.body(self.publication.cards_by_key[key])
+
+    def summary(self, card: Card) -> Markup:
+        """As All chats shows it."""
+        return self.summaries.get(card.key) or Markup(
+            macros("summary.html").stop(card, self._all_chats, self.body(card.key).excerpt)
+        )
 
     def page(
         self, path: str, title: str, template: str, description: str = "", /, **context: Any

@@ -1,16 +1,21 @@
 """What the search page is told about a record."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from labsite.model.health import STALE
-from labsite.model.records import JsonObject, RecordKey
-from labsite.privacy.publication import Publication
+from labsite.model.records import OUTCOMES, JsonObject, RecordKey
+from labsite.outputs.site.data_files import as_json
+from labsite.privacy.publication import Publication, PublishedSession
 from labsite.render import groups, urls, wording
 from labsite.render.clock import Clock
 from labsite.render.layouts import experiments
 from labsite.search.analysis import prepared
 from labsite.search.cautions import cautions
-from labsite.search.records import Record
+from labsite.search.published import published_records
+from labsite.search.records import Record, age_order
+from labsite.search.request import RECORD_TYPES
+from labsite.search.terms import Analysis, analyse
 
 # More than a recall can hold. All of a longer record is searched, but only this much is quoted.
 MAX_TEXT = 16_000
@@ -20,12 +25,38 @@ _MOST_FILES = 8
 _TYPE_LABELS = {"user-note": "Note", "plan": "Plan", "deviation": "Deviation"}
 
 
-def hit_data(
-    record: Record, records: Mapping[RecordKey, Record], publication: Publication
+class Findable(NamedTuple):
+    """All that the site's search index takes of a record."""
+
+    digest: str
+    age: tuple[float, str, str, int]
+    facets: int
+    analysis: Analysis
+    hit: str  # JSON.
+
+
+def findable_records(session: PublishedSession, publication: Publication) -> Iterator[Findable]:
+    records = list(published_records(publication.only(session)))
+    linked = (link.other for card in session.cards for link in card.links if link.other)
+    titles = {other.key: other.title for other in linked}
+    titles |= {record.key: record.texts["title"] for record in records}
+    for record in records:
+        hit = as_json(_hit_data(record, titles, publication))
+        yield Findable(record.digest, age_order(record), _facets(record), analyse(record), hit)
+
+
+def _facets(record: Record) -> int:
+    outcome = (None, *OUTCOMES).index(record.outcome)
+    return (outcome * len(RECORD_TYPES) + RECORD_TYPES.index(record.type)) * 2 + record.is_replaced
+
+
+def _hit_data(
+    record: Record, titles: Mapping[RecordKey, str], publication: Publication
 ) -> JsonObject:
     entry, standing, presentation = record.entry, record.standing, publication.presentation
-    texts = _shortened(record.texts)
-    related = [(relation, key) for relation, key in record.related if key in records]
+    whole = {name: prepared(text) for name, text in record.texts.items() if text}
+    texts = _shortened(whole)
+    related = [(relation, key) for relation, key in record.related if key in titles]
     files = standing.files if standing else []
     stale = [[path, health] for path, health in files if health in STALE]
     hit = {
@@ -49,14 +80,14 @@ def hit_data(
         "related": [
             [
                 wording.relation_label(relation),
-                records[key].texts["title"][:200],
+                titles[key][:200],
                 urls.record_url(key),
             ]
             for relation, key in related[:_MOST_RELATED]
         ],
         "moreRelated": max(len(related) - _MOST_RELATED, 0),
         "texts": texts,
-        "isCut": any(len(text) < len(prepared(record.texts[name])) for name, text in texts.items()),
+        "isCut": any(len(text) < len(whole[name]) for name, text in texts.items()),
     }
     return {name: value for name, value in hit.items() if value or name == "hue"}
 
@@ -65,9 +96,8 @@ def _shortened(texts: Mapping[str, str]) -> dict[str, str]:
     """A long body must not crowd out the scope and limitations that follow it."""
     kept, room = {}, MAX_TEXT
     for name, text in texts.items():
-        if text:
-            kept[name] = prepared(text)[: max(room, _LEAST_OF_A_FIELD)]
-            room -= len(kept[name])
+        kept[name] = text[: max(room, _LEAST_OF_A_FIELD)]
+        room -= len(kept[name])
     return kept
 
 

@@ -1,7 +1,7 @@
 """Chooses what a thread's graph shows: the hypothesis, what is linked to it, and what to that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import ClassVar
@@ -66,6 +66,15 @@ def thread_tree(hypothesis: Card, cards: Mapping[RecordKey, Card]) -> Tree:
             if link.other and link.other.key in known:
                 links[node, known[link.other.key]].append(link)
     return Tree(nodes[0], links, len(left_out - known.keys()))
+
+
+def drawn_keys(hypothesis: Card, cards: Mapping[RecordKey, Card]) -> Iterator[RecordKey]:
+    """Those of the cards that its tree is made from."""
+    nodes = [thread_tree(hypothesis, cards).root]
+    for node in nodes:
+        nodes += node.children
+        if node.card:
+            yield node.card.key
 
 
 def _followed(node: Node) -> list[PublishedLink]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from labsite.integrity.pickles import pickled, unpickled
 from labsite.model.records import Entry, JsonObject
-from labsite.search.owner.pickles import pickled, unpickled
 from labsite.search.owner.postings import Segments
 from labsite.search.records import Record
 from labsite.search.terms import ANALYSIS_VERSION

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from labsite.integrity.pickles import pickled
 from labsite.model.digests import text_digest
 from labsite.search.owner import postings
 from labsite.search.owner.catalogue import (
@@ -18,7 +19,7 @@ from labsite.search.owner.catalogue import (
     Origin,
     save_catalogue,
 )
-from labsite.search.owner.pickles import RecordFile, pickled
+from labsite.search.owner.record_files import RecordFile
 from labsite.search.records import Record, age_order
 from labsite.search.terms import Analysis, analyse
 

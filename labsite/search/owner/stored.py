@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from labsite.integrity.pickles import unpickled
 from labsite.model.records import RecordKey
 from labsite.search.owner.catalogue import SESSIONS, WHOOSH, Catalogue, Facets
-from labsite.search.owner.pickles import RecordFile, unpickled
 from labsite.search.owner.postings import Postings
+from labsite.search.owner.record_files import RecordFile
 from labsite.search.records import Record
 
 

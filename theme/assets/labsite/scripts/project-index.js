@@ -32,7 +32,7 @@
       files.map(async ([name, words]) => {
         const postings = await load(name);
         words.split(" ").forEach((word, place) => {
-          if (word.includes(part)) eachNumber(postings[place], mark);
+          if (word.includes(part)) eachNumber(labsite.data.unpacked(postings[place]), mark);
         });
       }),
     );

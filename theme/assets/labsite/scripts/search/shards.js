@@ -1,26 +1,17 @@
 // Reads the files that search_index.py writes, and only those that a query needs.
 {
-  const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+/";
-  const VALUES = new Map([...DIGITS].map((digit, value) => [digit, value]));
   const load = (name) => labsite.data.load(`data/${name}.js`);
+  const { unpacked } = labsite.data;
 
-  const unpacked = (text) => {
-    const numbers = [];
-    let [number, scale] = [0, 1];
-    for (const digit of text) {
-      const value = VALUES.get(digit);
-      number += (value % 32) * scale;
-      scale *= 32;
-      if (value < 32) {
-        numbers.push(number);
-        [number, scale] = [0, 1];
-      }
+  // CRC-32.
+  const hash = (term) => {
+    let value = -1;
+    for (const byte of new TextEncoder().encode(term)) {
+      value ^= byte;
+      for (let bit = 0; bit < 8; bit += 1) value = (value >>> 1) ^ (value & 1 ? 0xedb88320 : 0);
     }
-    return numbers;
+    return ~value >>> 0;
   };
-
-  const hash = (term) =>
-    [...term].reduce((value, character) => (value * 131 + character.codePointAt(0)) % 1000003, 0);
 
   // Calls `visit` with each record number of a term, and its count or position.
   const eachPair = async (files, term, visit) => {

@@ -1,29 +1,15 @@
-"""Pickles with checksums, since a damaged one may load and be wrong."""
+"""A session's records in the search cache."""
 
-import pickle
-import zlib
 from array import array
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
+from labsite.integrity.pickles import pickled, unpickled
 from labsite.model.records import RecordKey
 from labsite.search.records import Record
 
 _NUMBER_SIZE = 4
-
-
-def pickled(value: object) -> bytes:
-    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return zlib.crc32(data).to_bytes(_NUMBER_SIZE) + data
-
-
-def unpickled(checked: bytes) -> Any:
-    data = memoryview(checked)[_NUMBER_SIZE:]
-    if zlib.crc32(data) != int.from_bytes(checked[:_NUMBER_SIZE]):
-        raise ValueError("the search cache is damaged")
-    return pickle.loads(data)
 
 
 class RecordFile:

@@ -1,0 +1,32 @@
+"""The files that a built site has, and those that its manifest lists."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+MANIFEST = "manifest.json"
+
+
+def listed_files(folder: Path) -> set[str] | None:
+    """The files in a folder's manifest, or None if labsite did not make the folder."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return set(manifest["files"]) if manifest["generator"].startswith("labsite ") else None
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        return None
+
+
+def site_files(site: Path) -> list[str]:
+    """All but the manifest, and hidden entries at the top, such as .git."""
+    return sorted(name for name in _below(str(site), "") if name != MANIFEST)
+
+
+def _below(folder: str, prefix: str) -> Iterator[str]:
+    with suppress(FileNotFoundError), os.scandir(folder) as items:
+        for item in (item for item in items if prefix or not item.name.startswith(".")):
+            if item.is_dir(follow_symlinks=False):
+                yield from _below(item.path, f"{prefix}{item.name}/")
+            elif item.is_file():
+                yield prefix + item.name

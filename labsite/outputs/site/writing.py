@@ -1,0 +1,68 @@
+"""Writes a whole site. MkDocs runs only if the frame, or a page of the user's, has changed."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from labsite.integrity.checksums import sha256_of
+from labsite.outputs.folder import Folder
+from labsite.outputs.manifest import write_manifest
+from labsite.outputs.site.content import SiteContent
+from labsite.outputs.site.frames import Frames
+from labsite.outputs.site.look import Look
+from labsite.outputs.store import Draft, Part, made
+from labsite.settings import Settings
+from labsite.settings.own_pages import files_below
+
+_BLANKS = "blanks"
+
+
+def write_site(
+    content: SiteContent, settings: Settings, site: Path, meanwhile: Callable[[], None]
+) -> int:
+    """Gives the number of the user's own files. `meanwhile` runs while the crew indexes."""
+    if not settings.has_plain_frame:  # A plugin, a hook or a template may want to see every page.
+        from labsite.outputs.site.mkdocs_shell import build_site
+
+        own_files = build_site(content, settings, site)
+        meanwhile()
+        return own_files
+    folder = Folder(site)
+    shell_when_ready = _ordered_shell(content, settings)
+    content.write_sessions(folder)
+    shell = shell_when_ready()
+    folder.digests |= shell.place(folder)
+    content.problems += shell.problems
+    meanwhile()
+    described = settings.site_options.get("site_description") or content.description
+    frames = Frames(json.loads(shell.read(_BLANKS)), shell.facts["siteName"], str(described))
+    for page in content.pages(folder):
+        folder.write(
+            page.path, frames.framed(page, page.render()).encode(errors="xmlcharrefreplace")
+        )
+    write_manifest(content.publication, content.exports, site, folder.digests)
+    return int(shell.facts["ownFiles"])
+
+
+def _ordered_shell(content: SiteContent, settings: Settings) -> Callable[[], Part]:
+    docs, look = settings.docs_dir or Path(), content.look
+    own = [
+        (path.relative_to(docs).as_posix(), sha256_of(path), path.resolve().is_relative_to(docs))
+        for path in files_below(settings.docs_dir)
+    ]
+    paths = content.page_paths() if own else []
+    options = (settings.site_options, settings.file_is_trusted)
+    folder = content.store.folder_for("shell", look, options, own, paths)
+    if kept := content.store.take(folder):
+        return lambda: kept
+    return content.crew.submit(partial(made, folder, _make_shell, settings, look, paths)).result
+
+
+def _make_shell(draft: Draft, settings: Settings, look: Look, paths: list[str]) -> None:
+    from labsite.outputs.site.mkdocs_shell import build_shell  # MkDocs is slow to load.
+
+    shell = build_shell(settings, draft.root, look, paths)
+    draft.beside.write(_BLANKS, json.dumps(shell.blanks).encode())
+    draft.facts = {"siteName": shell.site_name, "ownFiles": shell.own_files}
+    draft.problems += shell.problems

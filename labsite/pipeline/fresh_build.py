@@ -1,0 +1,129 @@
+"""Reads a notebook, and writes its site. Whatever the last build kept is used again."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from labsite.outputs.crew import Crew
+from labsite.outputs.progress import Progress
+from labsite.outputs.site.content import SiteContent
+from labsite.outputs.site.writing import write_site
+from labsite.outputs.store import DamagedPartError, Store, opened_store
+from labsite.outputs.worker import OBJECTS_BETWEEN_COLLECTIONS
+from labsite.pipeline.history import changes_since
+from labsite.pipeline.inputs import Inputs, Survey, inputs_of
+from labsite.pipeline.last_build import BuildResult
+from labsite.pipeline.leak_check import refuse_leaks
+from labsite.pipeline.loading import Source, enforce, read_source
+from labsite.pipeline.staging import check_output, set_aside_foreign_files, staged
+from labsite.privacy.publishing import Published
+from labsite.render.urls import HOME_PAGE
+from labsite.search.owner.indexing import KnownAnalyses, none_known
+from labsite.search.owner.recall import prepare_recall
+from labsite.settings import Settings
+from labsite.sources.memo import Memo
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    settings: Settings
+    output: Path
+    strict: bool
+    previous: str | None
+    allow_first_build: bool
+    progress: Progress
+
+
+def build_afresh(order: Order, before: Survey, crew: Crew) -> tuple[BuildResult, Inputs | None]:
+    """Also gives what the site was made from, if that can be told from stamps."""
+    with _collecting_seldom():
+        order.progress("Reading the notebook", 0, 1)
+        source = read_source(before.layout, Memo())
+        check_output(order.output, source.layout)
+        published = source.publish(order.settings, for_site=True)
+        inputs = inputs_of(
+            before, source.notebook, source.sandbox.stamps, source.sandbox.probed_paths
+        )
+        with opened_store(published.publication.project.name) as store:
+            write = partial(_write, order, source, published, inputs, store, crew)
+            try:
+                return write(), inputs
+            except DamagedPartError:
+                store.forget_all()
+                return write(), inputs
+
+
+def index_source(
+    source: Source, inputs: Inputs | None = None, known: KnownAnalyses = none_known
+) -> None:
+    """With its inputs, the next search need not read the source again."""
+    prepare_recall(source.notebook, source.index_folder, inputs, known)
+
+
+def _write(
+    order: Order,
+    source: Source,
+    published: Published,
+    inputs: Inputs | None,
+    store: Store,
+    crew: Crew,
+) -> BuildResult:
+    settings, publication, problems = order.settings, published.publication, [*published.problems]
+    content = SiteContent(publication, settings, store, crew, order.progress)
+    refuse_leaks(publication, settings, _own_files(settings), content.checked_sessions())
+    enforce(problems, strict=order.strict)
+    if order.previous is not None:
+        content.changes, notes = changes_since(
+            order.previous,
+            source.notebook,
+            published,
+            settings,
+            may_be_absent=order.allow_first_build,
+        )
+        problems += map(published.messages.fit_for_log, notes)
+
+    def index() -> None:
+        order.progress("Indexing for search", 0, 1)
+        index_source(source, inputs, content.analyses)
+
+    with staged(order.output) as stage:
+        try:
+            own_files = write_site(content, settings, stage, index)
+        finally:
+            crew.dismiss()  # Before the folder that its workers write to goes.
+        problems += content.problems
+        enforce(problems, strict=order.strict)
+        problems += set_aside_foreign_files(order.output)
+    return BuildResult(
+        home_page=order.output / HOME_PAGE,
+        sessions=len(publication.sessions),
+        entries=len(publication.cards),
+        files=len(publication.stored_files),
+        pdfs=sum("pdf" in exports for exports in content.exports.values()),
+        own_files=own_files,
+        problems=tuple(dict.fromkeys(problems)),
+        chats=sum(bool(session.chat) for session in publication.sessions),
+        zips=sum("zip" in exports for exports in content.exports.values()),
+        uninspected=tuple(publication.binary_files),
+    )
+
+
+def _own_files(settings: Settings) -> list[str]:
+    if settings.has_plain_frame and settings.docs_dir is None:
+        return []
+    from labsite.outputs.site.mkdocs_shell import own_files  # MkDocs is slow to load.
+
+    return own_files(settings)
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 50, 1000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
