@@ -5,19 +5,17 @@ import threading
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 
 from labsite.live.views import LiveView, Pieces
 from labsite.model.problems import Problem
+from labsite.outputs.crew import Crew
 from labsite.outputs.figures import PictureShelf
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.filter_index import write_filter_index, write_words
-from labsite.outputs.site.filter_words import filter_words
+from labsite.outputs.site.index_shares import Share, for_filters, for_search
+from labsite.outputs.site.indexes import start_filter_index, start_search_index
 from labsite.outputs.site.overview_pages import Indexes, overview_pages
 from labsite.outputs.site.pages import Page, Press
-from labsite.outputs.site.search_hits import findable_records
-from labsite.outputs.site.search_index import write_search_index
 from labsite.outputs.site.session_pages import session_pages
 from labsite.pipeline.following import Follower
 from labsite.pipeline.loading import Source
@@ -78,17 +76,22 @@ class LiveSite:
         match = _INDEX.fullmatch(path)
         if match is None:
             return None
-        folder, press, publication = match[1], edition.press, edition.press.publication
+        folder = match[1]
         with self._indexing:
             if folder not in edition.indexes:
-                if folder == urls.SEARCH:
-                    found = (findable_records(s, publication) for s in publication.sessions)
-                    name = write_search_index(chain.from_iterable(found), self.scratch)
-                else:
-                    words = [filter_words(card, press) for card in publication.timeline]
-                    name = write_filter_index(press, write_words(words, self.scratch), self.scratch)
+                name = self._write_index(folder, edition.press)
                 edition.indexes[folder] = self.scratch.root / folder / "data" / f"{name}.js"
             return edition.indexes[folder]
+
+    def _write_index(self, folder: str, press: Press) -> str:
+        publication, crew = press.publication, Crew()
+        if folder == urls.SEARCH:
+            searched = (dict(for_search(session, publication)) for session in publication.sessions)
+            shares = [Share(own.__getitem__) for own in searched]
+            return start_search_index(shares, self.scratch, crew)()
+        filtered = (dict(for_filters(session, press)) for session in publication.sessions)
+        shares = [Share(own.__getitem__) for own in filtered]
+        return start_filter_index(publication, shares, self.scratch, crew)(press)
 
     def _edition(self, number: int, source: Source) -> Edition:
         published = source.publish(self._settings, for_owner=True)

@@ -12,7 +12,7 @@ _WEB = re.compile(r"(?:https?|ftp)://|mailto:|//[^/]", re.IGNORECASE)
 # One letter is a Windows drive, and digits may be the hour in a name such as 12:30.png.
 _SCHEME = re.compile(r"(?!file://)[a-z](?:[a-z+-]+:|[a-z0-9+.-]+://)", re.IGNORECASE)
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
-_MAY_LINK = re.compile(r"\][(:]|<(?:a|img)\s", re.IGNORECASE)
+_MAY_LEAVE_THE_WEB = re.compile(r"\](?::|\((?!https?://))|<(?:a|img)\s", re.IGNORECASE)
 
 
 def destination_of(token: Token) -> str:
@@ -48,9 +48,12 @@ def fragment(destination: str, path: str) -> str:
 
 
 def path_destinations(body: str) -> list[str]:
-    if not (("]" in body or "<" in body) and _MAY_LINK.search(body)):  # `in` is far quicker.
-        return []
-    return list(_path_destinations(body))
+    return [] if links_only_to_the_web(body) else list(_path_destinations(body))
+
+
+def links_only_to_the_web(body: str) -> bool:
+    """Where that is plain without parsing. `in` is far quicker than a pattern."""
+    return not (("]" in body or "<" in body) and _MAY_LEAVE_THE_WEB.search(body))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -11,7 +11,13 @@ from collections.abc import Callable, Iterable, Iterator
 from markdown_it.common.utils import normalizeReference
 from markdown_it.helpers import parseLinkDestination
 
-from labsite.markup.destinations import destination_of, is_inline_image, is_path, web_address
+from labsite.markup.destinations import (
+    destination_of,
+    is_inline_image,
+    is_path,
+    links_only_to_the_web,
+    web_address,
+)
 from labsite.markup.escaping import code_block, code_span
 from labsite.markup.parser import Document, markdown_parser, parse
 from labsite.model.text import displayable
@@ -86,7 +92,7 @@ def _heading_edits(document: Document, top: int) -> Iterator[_Edit]:
 
 
 def _destination_edits(text: str, relocate: Relocate) -> Iterator[_Edit]:
-    candidates = list(_DESTINATION.finditer(text))
+    candidates = [] if links_only_to_the_web(text) else list(_DESTINATION.finditer(text))
     if not candidates:
         return
     inside = {m: m.end() + text.startswith(("<", '"', "'"), m.end()) for m in candidates}

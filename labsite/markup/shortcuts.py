@@ -13,7 +13,10 @@ def skip_needless_rules(parser: MarkdownIt) -> None:
 class _SchemeLinkifier(LinkifyIt):  # type: ignore[misc]
     def pretest(self, text: str) -> bool:
         """With no fuzzy links, each has "//" or "mailto:"."""
-        return ("//" in text or "o:" in text or "O:" in text) and super().pretest(text)
+        return "//" in text or "o:" in text or "O:" in text
+
+    def test(self, text: str) -> bool:
+        return self.pretest(text) and super().test(text)
 
 
 def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from labsite.search.analysis import prepared, words
+from labsite.search.analysis import STOP_WORDS, prepared, stem, words
 from labsite.search.records import FIELD_WEIGHTS, Record
 
 ANALYSIS_VERSION = "3"  # Raise it when the same texts would give another Analysis.
@@ -15,7 +15,8 @@ ANALYSIS_VERSION = "3"  # Raise it when the same texts would give another Analys
 # The only spaces that `words` looks across: beside a number, and before a name in mid-sentence.
 _BINDING_SPACE = re.compile(r" (?:(?=\.*[0-9])|(?<=[0-9] )|(?=[A-Z])(?<=[a-z,] ))")
 _BOND = "\0"  # No prepared text has it.
-_MOST_STRETCHES = 1 << 17
+_PLAIN_WORD = re.compile(r"""[*`"'(\[]*([A-Za-z][a-z]{0,40})[*`"')\].,;:!?]*""")
+_MOST_STRETCHES = 1 << 18
 
 
 class Analysis(NamedTuple):
@@ -58,13 +59,18 @@ class _Stretches(dict[str, tuple[tuple[str, ...], int, str]]):
     def __missing__(self, stretch: str) -> tuple[tuple[str, ...], int, str]:
         if len(self) >= _MOST_STRETCHES:
             self.clear()
+        plain = _PLAIN_WORD.fullmatch(stretch)
+        if plain and (word := plain[1].lower()) not in STOP_WORDS:
+            term = stem(word)
+            self[stretch] = (term,), 1, term + "\n"
+            return self[stretch]
         terms: list[str] = []
         parts: list[str] = []
         kept = 0
-        for word in words(stretch.replace(_BOND, " ")):
-            terms += word.terms
-            kept += len(word.kept)
-            parts += word.parts
+        for own in words(stretch.replace(_BOND, " ")):
+            terms += own.terms
+            kept += len(own.kept)
+            parts += own.parts
         found = self[stretch] = tuple(terms), kept, "\n".join([*parts, ""])
         return found
 

@@ -3,7 +3,7 @@
 import hashlib
 import stat
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +14,7 @@ from labsite.privacy.publication import PublishedFile
 _COMPRESSED_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".gz", ".zip", ".bam", ".xlsx")
 _ZIP_YEARS = range(1980, 2108)
 _UNIX = 3
+_QUICK_COMPRESSION = 4  # On pages, half the time of the usual 6, for 6% more bytes.
 
 
 class ZipWriter:
@@ -25,22 +26,24 @@ class ZipWriter:
 
     def add(self, name: str, content: bytes | PublishedFile) -> None:
         if isinstance(content, bytes):
-            self._write(name, len(content), [content])
+            header = self._file_header(name)
+            self._archive.writestr(header, content, compresslevel=_QUICK_COMPRESSION)
             self.digests[name] = hashlib.sha256(content).hexdigest()
         else:
-            self._write(name, content.size, content.chunks())
+            header = self._file_header(name)
+            header.file_size = content.size  # Known in advance, it lets zipfile choose ZIP64.
+            with self._archive.open(header, "w") as member:
+                member.writelines(content.chunks())
             self.digests[name] = content.sha256
 
     def add_folder(self, name: str) -> None:
         self._archive.writestr(self._header(f"{name}/", stat.S_IFDIR | 0o755), b"")
 
-    def _write(self, name: str, size: int, chunks: Iterable[bytes]) -> None:
+    def _file_header(self, name: str) -> zipfile.ZipInfo:
         header = self._header(name, stat.S_IFREG | 0o644)
-        header.file_size = size  # Known in advance, it lets zipfile choose ZIP64.
         if not name.lower().endswith(_COMPRESSED_SUFFIXES):
             header.compress_type = zipfile.ZIP_DEFLATED
-        with self._archive.open(header, "w") as member:
-            member.writelines(chunks)
+        return header
 
     def _header(self, name: str, mode: int) -> zipfile.ZipInfo:
         header = zipfile.ZipInfo(name, self._date)

@@ -20,7 +20,8 @@ from labsite.outputs.folder import Folder
 from labsite.outputs.progress import Progress, no_progress, tracked
 from labsite.outputs.site import session_parts
 from labsite.outputs.site.changes_pages import changes_pages
-from labsite.outputs.site.filter_index import write_filter_index
+from labsite.outputs.site.index_shares import Share
+from labsite.outputs.site.indexes import start_filter_index, start_search_index
 from labsite.outputs.site.look import Look, look_of
 from labsite.outputs.site.overview_pages import INDEXED, Indexes, overview_pages
 from labsite.outputs.site.pages import Page, Press
@@ -96,9 +97,8 @@ class SiteContent:
         return [page.path for page in (*overview_pages(press, Indexes()), *changes, *own)]
 
     def analyses(self, session_id: str) -> dict[str, Analysis]:
-        return (
-            session_parts.analyses_in(self._parts[session_id]) if session_id in self._parts else {}
-        )
+        part = self._parts.get(session_id)
+        return Share(part.read).analyses() if part else {}
 
     def write_sessions(self, site: Folder) -> None:
         """The first step, into an empty site. It leaves the crew at work on the indexes."""
@@ -113,30 +113,24 @@ class SiteContent:
         parts = self._parts_for(orders, "Rendering sessions")
         self._parts = dict(zip(self.publication.session_titles, parts, strict=True))
         self.exports = {name: part.facts["exports"] for name, part in self._parts.items()}
-        places = {id(card): place for place, card in enumerate(self.publication.cards)}
-        timeline = [places[id(card)] for card in self.publication.timeline]
-        own = Folder(site.root)
-        self._search = self.crew.submit(partial(session_parts.write_search, parts, own))
-        self._words = self.crew.submit(
-            partial(session_parts.write_filter_words, parts, timeline, own)
-        )
+        shares = [Share(part.read) for part in parts]
+        self._search_index = start_search_index(shares, site, self.crew)
+        self._filter_index = start_filter_index(self.publication, shares, site, self.crew)
         for part in parts:
             site.digests |= part.place(site)
 
-    def pages(self, site: Folder) -> Iterator[Page]:
+    def pages(self) -> Iterator[Page]:
         """The second step. Those that wait for an index come last, and write its files."""
         for part in self._parts.values():
             yield from session_parts.pages_in(part)
         self._progress("Rendering overviews", 0, 1)
         press = Press(self.publication, self._figures.pictures, {})
         for session in self.publication.sessions:
-            summaries = session_parts.summaries_in(self._parts[session.id])
+            summaries = Share(self._parts[session.id].read).summaries()
             press.summaries |= zip((card.key for card in session.cards), summaries, strict=True)
         yield from overview_pages(press, Indexes(), lambda folder: folder not in INDEXED)
         yield from changes_pages(press, self.changes) if self.changes else ()
-        (search, searched), (words, worded) = self._search.result(), self._words.result()
-        site.digests |= searched | worded
-        indexes = Indexes(write_filter_index(press, words, site), search)
+        indexes = Indexes(self._filter_index(press), self._search_index())
         yield from overview_pages(press, indexes, lambda folder: folder in INDEXED)
 
     def _write_figures(self, site: Folder) -> Figures:

@@ -5,6 +5,7 @@ that a browser never mixes two builds' files.
 """
 
 import json
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -15,14 +16,19 @@ from labsite.model.digests import text_digest
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
 
+_ESCAPED_CONTROL = re.compile(r"\\[urbf]")
 _encoded = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def as_json(data: Any) -> str:
     text = _encoded(data)
-    # JSON escapes control characters in these ways, and leaves the rest as they are.
-    is_showable = text.isprintable() and not any(e in text for e in ("\\u", "\\r", "\\b", "\\f"))
+    is_showable = not _ESCAPED_CONTROL.search(text) and displayable(text) == text
     return text if is_showable else _encoded(_showable(data))
+
+
+def shown_as_json(data: Any) -> str:
+    """For data whose texts are all displayable already."""
+    return _encoded(data)
 
 
 def write_data(site: Folder, folder: str, text: str) -> str:

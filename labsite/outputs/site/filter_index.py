@@ -5,14 +5,17 @@ the list of all words, and fetches only the matching words' entries.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from labsite.model.records import JsonObject
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.data_files import as_json, gaps, write_data
+from labsite.outputs.site.data_files import as_json, gaps, shown_as_json, write_data
+from labsite.outputs.site.index_shares import Share
 from labsite.outputs.site.pages import Press
+from labsite.outputs.site.postings import inverted
 from labsite.render import urls
 from labsite.render.templates import macros
 
@@ -20,8 +23,8 @@ _ROWS_A_FILE = 50
 _POSTINGS_A_FILE = 20_000
 
 
-def write_filter_index(press: Press, word_file: str, site: Folder) -> str:
-    """Gives the name of the file that leads to the others."""
+def write_filter_index(press: Press, words: Callable[[], JsonObject], site: Folder) -> str:
+    """`words` gives what `write_words` did. This gives the file that leads to the others."""
     cards, parts = press.publication.timeline, macros("summary.html")
     view = press.view(urls.listing_page(urls.ALL_CHATS))
     dividers = {s.id: parts.session_divider(s, view) for s in press.publication.sessions}
@@ -43,19 +46,16 @@ def write_filter_index(press: Press, word_file: str, site: Folder) -> str:
             "dividers": list(dividers.values()),
             "rowsAFile": _ROWS_A_FILE,
             "rowFiles": [
-                write(list(map(press.summary, cards[start : start + _ROWS_A_FILE])))
+                _write_shown(site, list(map(press.summary, cards[start : start + _ROWS_A_FILE])))
                 for start in range(0, len(cards), _ROWS_A_FILE)
             ],
-            "wordFile": word_file,
+            **words(),
         }
     )
 
 
-def write_words(words_of_cards: Sequence[str], site: Folder) -> str:
-    """Takes each card's `filter_words`, in the timeline's order."""
-    from labsite.outputs.site.postings import inverted  # NumPy is slow to load.
-
-    found = inverted(((words, None) for words in words_of_cards), placed=False)
+def write_words(shares: Sequence[Share], order: Sequence[int], site: Folder) -> JsonObject:
+    found = inverted(map(Share.filter_words, shares), order)
     files: list[list[int]] = [[]]
     room = _POSTINGS_A_FILE
     # Rare words share files with each other, so that matching many of them fetches little.
@@ -66,10 +66,17 @@ def write_words(words_of_cards: Sequence[str], site: Folder) -> str:
         files[-1].append(word)
         room -= found.sizes[word]
     listing = [
-        [_write(site, [found.packed[n] for n in own]), " ".join([found.words[n] for n in own])]
+        [
+            _write_shown(site, [found.packed[n] for n in own]),
+            " ".join([found.words[n] for n in own]),
+        ]
         for own in files
     ]
-    return _write(site, listing)
+    return {"wordFile": _write_shown(site, listing)}
+
+
+def _write_shown(site: Folder, data: Any) -> str:
+    return write_data(site, urls.ALL_CHATS, shown_as_json(data))
 
 
 def _write(site: Folder, data: Any) -> str:

@@ -102,9 +102,8 @@ class ContentPlugin(ShellPlugin):
         self.content, self.look = content, content.look
 
     def pages(self, site: Path) -> Iterable[NotebookPage]:
-        folder = Folder(site)
-        self.content.write_sessions(folder)
-        return self.content.pages(folder)
+        self.content.write_sessions(Folder(site))
+        return self.content.pages()
 
     def head(self, page: NotebookPage, config: MkDocsConfig) -> dict[str, str]:
         return head_of(page, config.site_name, self.own_description or self.content.description)

@@ -33,7 +33,7 @@ class Press:
         self.publication = publication
         self.pictures = pictures
         self.bodies = bodies
-        self.summaries: dict[RecordKey, Markup] = {}  # Those that were rendered elsewhere.
+        self.summaries: dict[RecordKey, Markup] = {}
         self._overview = View(publication, pictures, "", (), bodies)
         self._all_chats = self.view(urls.listing_page(urls.ALL_CHATS))
 
@@ -46,9 +46,10 @@ class Press:
 
     def summary(self, card: Card) -> Markup:
         """As All chats shows it."""
-        return self.summaries.get(card.key) or Markup(
-            macros("summary.html").stop(card, self._all_chats, self.body(card.key).excerpt)
-        )
+        if card.key not in self.summaries:
+            excerpt = self.body(card.key).excerpt
+            self.summaries[card.key] = macros("summary.html").stop(card, self._all_chats, excerpt)
+        return self.summaries[card.key]
 
     def page(
         self, path: str, title: str, template: str, description: str = "", /, **context: Any

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import count
 from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-_ALPHABET = np.frombuffer((digits + ascii_letters + "+/").encode(), np.uint8)
-_RECORDS_AT_ONCE = 2500  # Bounds the memory that sorting takes.
+from labsite.outputs.site.word_lists import WordLists
 
-Numbers = NDArray[np.int32]
+_ALPHABET = np.frombuffer((digits + ascii_letters + "+/").encode(), np.uint8)
+_RECORDS_AT_ONCE = 5000  # Bounds the memory that sorting takes.
+
+_Numbers = NDArray[Any]
 
 
 class Postings(NamedTuple):
@@ -25,65 +27,64 @@ def packed(numbers: Iterable[int]) -> str:
     return _packed(np.fromiter(numbers, np.int32))[0]
 
 
-def inverted(records: Iterable[tuple[str, Sequence[int] | None]], *, placed: bool) -> Postings:
-    """Each record is its words, one a line, and a number for each. Empty lines are no words.
+def inverted(
+    sessions: Iterable[WordLists], order: Sequence[int], *, placed: bool = False
+) -> Postings:
+    """`order` has, for each record number, that record's place among those of all the sessions.
 
-    A word gets, for each occurrence, the gap since its last record, and then that number. With no
-    numbers, it gets its line's if `placed`, and otherwise the gap alone.
+    Each occurrence of a word is the gap since its last record, and then its place in the record if
+    `placed`, or else its count, if it has one.
     """
     ids: dict[str, int] = defaultdict(count().__next__)
+    records = [record for session in sessions for record in _records(session, ids)]
     pieces: list[list[str]] = []
-    last, sizes, first = np.zeros(0, np.int32), np.zeros(0, np.int64), 0
-    for batch in _batches(records):
-        found = [list(map(ids.__getitem__, text.split("\n"))) if text else [] for text, _ in batch]
-        lengths = np.fromiter(map(len, found), np.int32, len(found))
-        words = np.fromiter(chain.from_iterable(found), np.int32, int(lengths.sum()))
-        order = np.argsort(words.astype(np.uint16) if len(ids) <= 1 << 16 else words, kind="stable")
-        numbers = np.repeat(np.arange(first, first + len(batch), dtype=np.int32), lengths)[order]
-        first += len(batch)
-        counts = np.bincount(words, minlength=len(ids))
-        present = np.flatnonzero(counts)
-        ends = np.cumsum(counts[present])
-        starts = ends - counts[present]
-        last, sizes = _grown(last, len(ids)), _grown(sizes, len(ids)) + counts
-        gaps = np.diff(numbers, prepend=np.int32(0))
-        gaps[starts], last[present] = numbers[starts] - last[present], numbers[ends - 1]
-        values = _values(batch, lengths, placed)
-        columns = [gaps] if values is None else [gaps, values[order]]
+    last, sizes = np.zeros(len(ids), np.int32), np.zeros(len(ids), np.int64)
+    for first in range(0, len(order), _RECORDS_AT_ONCE):
+        batch = [records[place] for place in order[first : first + _RECORDS_AT_ONCE]]
+        words, counts = (np.concatenate(column) for column in zip(*batch, strict=True))
+        lengths = np.array([len(own) for own, _ in batch], np.int32)
+        if placed:
+            starts = np.cumsum(lengths, dtype=np.int32) - lengths
+            counts = np.arange(len(words), dtype=np.int32) - np.repeat(starts, lengths)
+        by_word = _sorting(words)
+        numbers = np.repeat(np.arange(first, first + len(batch), dtype=np.int32), lengths)[by_word]
+        found = np.bincount(words, minlength=len(ids))
+        ends, present = np.cumsum(found), found > 0
+        firsts, gaps = (ends - found)[present], np.diff(numbers, prepend=np.int32(0))
+        gaps[firsts], last[present] = numbers[firsts] - last[present], numbers[ends[present] - 1]
+        columns = [gaps, counts[by_word]] if len(counts) else [gaps]
         text, offsets = _packed(np.column_stack(columns).ravel())
-        edges = [0, *offsets[ends * len(columns) - 1].tolist()]
-        pieces += [[] for _ in range(len(ids) - len(pieces))]
-        for word, start, end in zip(present.tolist(), edges, edges[1:], strict=False):
-            pieces[word].append(text[start:end])
+        edges = np.concatenate([[0], offsets])[ends * len(columns)].tolist()
+        pieces.append([text[start:end] for start, end in zip([0, *edges], edges, strict=False)])
+        sizes += found
+    whole = list(map("".join, zip(*pieces, strict=True)))
     listed = sorted(filter(None, ids))
     places = list(map(ids.__getitem__, listed))
-    return Postings(listed, sizes[places].tolist(), ["".join(pieces[place]) for place in places])
+    return Postings(listed, sizes[places].tolist(), list(map(whole.__getitem__, places)))
 
 
-def _batches(
-    records: Iterable[tuple[str, Sequence[int] | None]],
-) -> Iterator[list[tuple[str, Sequence[int] | None]]]:
-    remaining = iter(records)
-    return iter(lambda: list(islice(remaining, _RECORDS_AT_ONCE)), [])
+def _records(session: WordLists, ids: dict[str, int]) -> Iterator[tuple[_Numbers, _Numbers]]:
+    """Each one's words, by their ids in the whole site, and their counts."""
+    known = np.array(list(map(ids.__getitem__, session.vocabulary)), np.int32)
+    words, counts = (
+        known[np.frombuffer(session.words, np.uintc)],
+        np.frombuffer(session.counts, np.intc),
+    )
+    start = 0
+    for length in session.lengths:
+        yield words[start : start + length], counts[start : start + length]
+        start += length
 
 
-def _values(
-    batch: Sequence[tuple[str, Sequence[int] | None]], lengths: Numbers, placed: bool
-) -> Numbers | None:
-    total = int(lengths.sum())
-    if placed:
-        starts = np.repeat(np.cumsum(lengths, dtype=np.int32) - lengths, lengths)
-        return np.arange(total, dtype=np.int32) - starts
-    if batch[0][1] is None:
-        return None
-    return np.fromiter(chain.from_iterable(own or () for _, own in batch), np.int32, total)
+def _sorting(words: _Numbers) -> _Numbers:
+    """A stable one. NumPy sorts 16 bits at a time far faster than 32 at once."""
+    order = np.argsort(words.astype(np.uint16), kind="stable")
+    if words.max(initial=0) >> 16:
+        order = order[np.argsort((words[order] >> 16).astype(np.uint16), kind="stable")]
+    return order
 
 
-def _grown(array: NDArray[Any], size: int) -> NDArray[Any]:
-    return np.pad(array, (0, size - len(array)))
-
-
-def _packed(numbers: Numbers) -> tuple[str, NDArray[np.int64]]:
+def _packed(numbers: _Numbers) -> tuple[str, _Numbers]:
     """Five bits a character, lowest first. The upper half of the alphabet says that more follow.
 
     Also gives where each number ends.
@@ -91,7 +92,7 @@ def _packed(numbers: Numbers) -> tuple[str, NDArray[np.int64]]:
     widths = np.ones(len(numbers), np.int8)
     for shift in range(5, int(numbers.max(initial=0)).bit_length(), 5):
         widths += numbers >= 1 << shift
-    ends = np.cumsum(widths, dtype=np.int64)
+    ends = np.cumsum(widths, dtype=np.int32)
     codes = np.empty(int(ends[-1]) if len(ends) else 0, np.uint8)
     places, rest = ends - widths, numbers
     while len(rest):

@@ -1,7 +1,6 @@
 """What the search page is told about a record."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from labsite.model.health import STALE
 from labsite.model.records import OUTCOMES, JsonObject, RecordKey
@@ -12,10 +11,8 @@ from labsite.render.clock import Clock
 from labsite.render.layouts import experiments
 from labsite.search.analysis import prepared
 from labsite.search.cautions import cautions
-from labsite.search.published import published_records
-from labsite.search.records import Record, age_order
+from labsite.search.records import Record
 from labsite.search.request import RECORD_TYPES
-from labsite.search.terms import Analysis, analyse
 
 # More than a recall can hold. All of a longer record is searched, but only this much is quoted.
 MAX_TEXT = 16_000
@@ -25,27 +22,17 @@ _MOST_FILES = 8
 _TYPE_LABELS = {"user-note": "Note", "plan": "Plan", "deviation": "Deviation"}
 
 
-class Findable(NamedTuple):
-    """All that the site's search index takes of a record."""
-
-    digest: str
-    age: tuple[float, str, str, int]
-    facets: int
-    analysis: Analysis
-    hit: str  # JSON.
-
-
-def findable_records(session: PublishedSession, publication: Publication) -> Iterator[Findable]:
-    records = list(published_records(publication.only(session)))
+def hits_of(
+    records: Sequence[Record], session: PublishedSession, publication: Publication
+) -> Iterator[str]:
+    """As JSON, for each of a session's records."""
     linked = (link.other for card in session.cards for link in card.links if link.other)
     titles = {other.key: other.title for other in linked}
     titles |= {record.key: record.texts["title"] for record in records}
-    for record in records:
-        hit = as_json(_hit_data(record, titles, publication))
-        yield Findable(record.digest, age_order(record), _facets(record), analyse(record), hit)
+    return (as_json(_hit_data(record, titles, publication)) for record in records)
 
 
-def _facets(record: Record) -> int:
+def facets_of(record: Record) -> int:
     outcome = (None, *OUTCOMES).index(record.outcome)
     return (outcome * len(RECORD_TYPES) + RECORD_TYPES.index(record.type)) * 2 + record.is_replaced
 

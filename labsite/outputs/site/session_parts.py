@@ -1,13 +1,8 @@
 """A session's share of a site: its pages and bundles, and what it adds to the site's indexes."""
 
-import json
-from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
-
-from markupsafe import Markup
 
 from labsite.model.problems import Problem, Severity
 from labsite.model.text import file_size
@@ -16,19 +11,13 @@ from labsite.outputs.bundles.json_export import json_export
 from labsite.outputs.bundles.markdown import markdown_export
 from labsite.outputs.figures import Figures
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.filter_index import write_words
-from labsite.outputs.site.filter_words import filter_words
+from labsite.outputs.site.index_shares import for_filters, for_search
 from labsite.outputs.site.pages import Page, Press
-from labsite.outputs.site.search_hits import Findable, findable_records
 from labsite.outputs.site.session_pages import session_pages
 from labsite.outputs.store import Draft, Part
 from labsite.privacy.publication import Publication, PublishedFile
 from labsite.render import urls
 from labsite.render.view import Bodies
-from labsite.search.terms import Analysis
-
-_SUMMARIES, _WORDS, _HITS, _ANALYSES, _COUNTS = "summaries", "words", "hits", "analyses", "counts"
-_APART = "\0"  # No text that is shown has it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,18 +49,8 @@ def make_session(
     for number, page in enumerate(pages):
         draft.beside.write(f"page-{number}", page.render().encode())
     draft.problems += view.problems
-    found = list(findable_records(session, own.publication))
-    texts = {
-        _SUMMARIES: map(press.summary, session.cards),
-        _WORDS: (filter_words(card, press) for card in session.cards),
-        _HITS: (record.hit for record in found),
-        _ANALYSES: (text for r in found for text in (r.analysis.term_lines, r.analysis.part_lines)),
-    }
-    for name, items in texts.items():
-        draft.beside.write(name, "".join([str(item) + _APART for item in items]).encode())
-    draft.beside.write(_COUNTS, b"".join([record.analysis.counts.tobytes() for record in found]))
-    about = [(r.digest, r.age, r.facets, len(r.analysis.counts), r.analysis.length) for r in found]
-    draft.beside.write("records", json.dumps(about).encode())
+    for name, data in (*for_search(session, own.publication), *for_filters(session, press)):
+        draft.beside.write(name, data)
     draft.facts = {"exports": exports, "pages": [(p.path, p.title, p.description) for p in pages]}
 
 
@@ -90,45 +69,6 @@ def fits(site: Folder, path: str, size_limit: int, problems: list[Problem]) -> b
 def pages_in(part: Part) -> Iterator[Page]:
     for number, (path, title, description) in enumerate(part.facts["pages"]):
         yield Page(path, title, partial(_text, part, f"page-{number}"), description)
-
-
-def summaries_in(part: Part) -> list[Markup]:
-    return list(map(Markup, _texts(part, _SUMMARIES)))
-
-
-def analyses_in(part: Part) -> dict[str, Analysis]:
-    """By their records' digests."""
-    return {record.digest: record.analysis for record in _findable(part, with_hits=False)}
-
-
-def write_search(parts: Sequence[Part], site: Folder) -> tuple[str, dict[str, str]]:
-    """Gives the name of the index, and the digests of the files."""
-    from labsite.outputs.site.search_index import write_search_index  # NumPy is slow to load.
-
-    name = write_search_index(chain.from_iterable(map(_findable, parts)), site)
-    return name, site.digests
-
-
-def write_filter_words(
-    parts: Sequence[Part], timeline: Sequence[int], site: Folder
-) -> tuple[str, dict[str, str]]:
-    """The same. `timeline` has each card's place among those of all parts."""
-    words = [own for part in parts for own in _texts(part, _WORDS)]
-    return write_words([words[place] for place in timeline], site), site.digests
-
-
-def _findable(part: Part, with_hits: bool = True) -> Iterator[Findable]:
-    about, counts = json.loads(part.read("records")), array("I", part.read(_COUNTS))
-    hits = _texts(part, _HITS) if with_hits else [""] * len(about)
-    texts, start = iter(_texts(part, _ANALYSES)), 0
-    for (digest, age, facets, terms, length), hit in zip(about, hits, strict=True):
-        analysis = Analysis(next(texts), counts[start : start + terms], length, next(texts))
-        yield Findable(digest, tuple(age), facets, analysis, hit)
-        start += terms
-
-
-def _texts(part: Part, name: str) -> list[str]:
-    return _text(part, name).split(_APART)[:-1]
 
 
 def _text(part: Part, name: str) -> str:

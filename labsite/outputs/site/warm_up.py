@@ -1,5 +1,7 @@
 """What a worker loads while it waits for its first job."""
 
-from labsite.outputs.site import search_index, session_parts, writing
+from labsite.outputs.site import writing as writing
+from labsite.render.templates import macros
 
-__all__ = ["search_index", "session_parts", "writing"]
+for template in ("timeline.html", "summary.html"):
+    macros(template)

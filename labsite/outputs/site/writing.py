@@ -37,7 +37,7 @@ def write_site(
     meanwhile()
     described = settings.site_options.get("site_description") or content.description
     frames = Frames(json.loads(shell.read(_BLANKS)), shell.facts["siteName"], str(described))
-    for page in content.pages(folder):
+    for page in content.pages():
         folder.write(
             page.path, frames.framed(page, page.render()).encode(errors="xmlcharrefreplace")
         )

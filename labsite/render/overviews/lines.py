@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from labsite.model.text import one_line
 
@@ -26,6 +27,7 @@ def _width(text: str) -> float:
     return sum(map(_character_width, text))
 
 
+@cache
 def _character_width(character: str) -> float:
     if character in _NARROW:
         return 0.28
