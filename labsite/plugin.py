@@ -16,7 +16,6 @@ from mkdocs.structure.files import Files
 from labsite.errors import CheckFailedError, LabsiteError
 from labsite.model.problems import Problem
 from labsite.model.text import displayable
-from labsite.outputs.crew import Crew
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.mkdocs_shell import ContentPlugin, own_paths
 from labsite.outputs.store import Store
@@ -51,9 +50,7 @@ class LabsitePlugin(ContentPlugin):
         _report(published.problems)
         # MkDocs may build many times or not at all, so nothing is kept from one to the next.
         self._scratch = TemporaryDirectory()
-        self.use(
-            SiteContent(published.publication, settings, Store(Path(self._scratch.name)), Crew())
-        )
+        self.use(SiteContent(published.publication, settings, Store(Path(self._scratch.name))))
         return super().on_config(config)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:

@@ -24,7 +24,7 @@ def site_files(site: Path) -> list[str]:
 
 
 def _below(folder: str, prefix: str) -> Iterator[str]:
-    with suppress(FileNotFoundError), os.scandir(folder) as items:
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as items:
         for item in (item for item in items if prefix or not item.name.startswith(".")):
             if item.is_dir(follow_symlinks=False):
                 yield from _below(item.path, f"{prefix}{item.name}/")

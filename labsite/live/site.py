@@ -9,7 +9,6 @@ from pathlib import Path
 
 from labsite.live.views import LiveView, Pieces
 from labsite.model.problems import Problem
-from labsite.outputs.crew import Crew
 from labsite.outputs.figures import PictureShelf
 from labsite.outputs.folder import Folder
 from labsite.outputs.site.index_shares import Share, for_filters, for_search
@@ -17,6 +16,7 @@ from labsite.outputs.site.indexes import start_filter_index, start_search_index
 from labsite.outputs.site.overview_pages import Indexes, overview_pages
 from labsite.outputs.site.pages import Page, Press
 from labsite.outputs.site.session_pages import session_pages
+from labsite.outputs.store import Store
 from labsite.pipeline.following import Follower
 from labsite.pipeline.loading import Source
 from labsite.privacy.names import session_slug
@@ -55,6 +55,7 @@ class LiveSite:
         self.follower = follower
         self.scratch = Folder(scratch)
         self._settings = settings
+        self._store = Store(scratch.with_name("parts"))
         self._shelf = PictureShelf(self.scratch)
         self._bodies: Bodies = {}
         self._pieces: Pieces = {}
@@ -84,14 +85,14 @@ class LiveSite:
             return edition.indexes[folder]
 
     def _write_index(self, folder: str, press: Press) -> str:
-        publication, crew = press.publication, Crew()
+        publication, store = press.publication, self._store
         if folder == urls.SEARCH:
             searched = (dict(for_search(session, publication)) for session in publication.sessions)
             shares = [Share(own.__getitem__) for own in searched]
-            return start_search_index(shares, self.scratch, crew)()
+            return start_search_index(shares, self.scratch, store)()
         filtered = (dict(for_filters(session, press)) for session in publication.sessions)
         shares = [Share(own.__getitem__) for own in filtered]
-        return start_filter_index(publication, shares, self.scratch, crew)(press)
+        return start_filter_index(publication, shares, self.scratch, store)(press)
 
     def _edition(self, number: int, source: Source) -> Edition:
         published = source.publish(self._settings, for_owner=True)

@@ -94,6 +94,10 @@ class Crew:
             self._workers.append((process, feeder))
             feeder.start()
 
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
     def submit(self, call: Callable[[], _Result]) -> Job[_Result]:
         job = Job(self, call)
         with self._changed:

@@ -1,27 +1,58 @@
 """Writes files below one folder, by their paths in the site."""
 
 import hashlib
-from collections.abc import Iterable
+import os
+import posixpath
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Earlier(NamedTuple):
+    """The site that is being replaced, and the digests of its files that no one has touched."""
+
+    root: Path
+    digests: Mapping[str, str]
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, earlier: Earlier | None = None) -> None:
         self.root = root
-        self.digests: dict[str, str] = {}  # Of what was given to `write` whole.
+        self.digests: dict[str, str] = {}  # Of what was written with a known one.
+        self._earlier = earlier
+        self._folders: set[str] = set()
 
     def place(self, path: str) -> Path:
         """Where a file goes, with its parent folders made."""
-        target = self.root / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        return target
+        return Path(self._target(path))
 
-    def write(self, path: str, data: bytes | Iterable[bytes]) -> None:
+    def write(self, path: str, data: bytes | Iterable[bytes], digest: str = "") -> None:
+        """`data` is not read if the earlier site has a file with its digest there."""
         if isinstance(data, bytes):
-            self.digests[path], data = hashlib.sha256(data).hexdigest(), [data]
-        try:
-            stream = open(f"{self.root}/{path}", "wb")  # noqa: PTH123, SIM115
-        except FileNotFoundError:
-            stream = self.place(path).open("wb")
-        with stream:
-            stream.writelines(data)
+            digest, data = hashlib.sha256(data).hexdigest(), [data]
+        if digest and self.digests.get(path) == digest:
+            return
+        target = self._target(path)
+        if path in self.digests:  # It may be a link into the earlier site.
+            del self.digests[path]
+            os.unlink(target)  # noqa: PTH108
+        if not (digest and self._links(path, target, digest)):
+            with open(target, "wb") as stream:  # noqa: PTH123
+                stream.writelines(data)
+        if digest:
+            self.digests[path] = digest
+
+    def _links(self, path: str, target: str, digest: str) -> bool:
+        if self._earlier and self._earlier.digests.get(path) == digest:
+            with suppress(OSError):  # Not every file system has hard links.
+                os.link(f"{self._earlier.root}/{path}", target)
+                return True
+        return False
+
+    def _target(self, path: str) -> str:
+        """As text, since making a Path takes longer than making a link."""
+        if (folder := posixpath.dirname(path)) not in self._folders:
+            (self.root / folder).mkdir(parents=True, exist_ok=True)
+            self._folders.add(folder)
+        return f"{self.root}/{path}"

@@ -5,26 +5,30 @@ It holds only what was published, and nothing that is run, so CI may keep it.
 
 import hashlib
 import json
-import os
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from labsite.integrity.checksums import sha256_of
+from labsite.integrity.sites import site_files
 from labsite.integrity.tools import tools_digest
 from labsite.model.digests import text_digest
 from labsite.model.problems import Problem, Severity
 from labsite.model.records import JsonObject
+from labsite.outputs.crew import Crew
 from labsite.outputs.folder import Folder
 from labsite.settings import cache_folder
 
 _RECORD, _OF_THE_SITE = "part.json", "site"
+_LEADS_OUT = re.compile(r"(?m)(?:^|/)(?:\.\.|)/|[\\:]")  # A restored cache may be anyone's.
 _CHUNK_SIZE = 1 << 20
 
 
@@ -52,19 +56,15 @@ class Part:
     def read(self, name: str) -> bytes:
         return b"".join(self._chunks(name))
 
-    def place(self, site: Folder) -> dict[str, str]:
-        """Copies its files of the site there, and gives their digests."""
-        placed = {}
+    def place(self, site: Folder) -> None:
         for name, digest in self.digests.items():
             top, _, path = name.partition("/")
             if top == _OF_THE_SITE:
-                site.write(path, self._chunks(name))
-                placed[path] = digest
-        return placed
+                site.write(path, self._chunks(name), digest)
 
     def _chunks(self, name: str) -> Iterator[bytes]:
         digest = hashlib.sha256()
-        with suppress(OSError), open(os.path.join(self.folder, name), "rb") as stream:  # noqa: PTH118, PTH123
+        with suppress(OSError), open(f"{self.folder}/{name}", "rb", buffering=0) as stream:  # noqa: PTH123
             while chunk := stream.read(_CHUNK_SIZE):
                 digest.update(chunk)
                 yield chunk
@@ -72,14 +72,16 @@ class Part:
             raise DamagedPartError(name)
 
 
-def made(folder: Path, make: Callable[..., None], *arguments: Any) -> Part:
+def _made(folder: Path, make: Callable[..., None], *arguments: Any) -> Part:
     """In any process. The part counts only once its record is written."""
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    folder.mkdir(parents=True)
     draft = Draft(folder)
     make(draft, *arguments)
-    files = sorted(Path(top, name) for top, _, names in os.walk(folder) for name in names)
-    digests = {file.relative_to(folder).as_posix(): sha256_of(file) for file in files}
+    known = {
+        f"{_OF_THE_SITE}/{n}": digest for n, digest in draft.digests.items()
+    } | draft.beside.digests
+    digests = {name: known.get(name) or sha256_of(folder / name) for name in site_files(folder)}
     problems = list(dict.fromkeys(draft.problems))
     record = json.dumps([digests, draft.facts, list(map(asdict, problems))]).encode()
     (folder / _RECORD).write_bytes(sha256_of(record).encode() + record)
@@ -87,27 +89,40 @@ def made(folder: Path, make: Callable[..., None], *arguments: Any) -> Part:
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, crew: Crew | None = None) -> None:
+        self.crew = crew or Crew()
         self._folder = folder
-        self._used: set[str] = set()
+        self._orders: dict[str, Callable[[], Part]] = {}
+        self._kept = cache(_kept)
 
-    def folder_for(self, *inputs: object) -> Path:
-        """Their `repr` must say all that the part depends on."""
-        return self._folder / text_digest(repr((tools_digest(), inputs)))[:32]
+    def has(self, inputs: object) -> bool:
+        return self._kept(self._folder_for(inputs)) is not None
 
-    def has(self, folder: Path) -> bool:
-        return _kept(folder) is not None
+    def order(
+        self, inputs: object, make: Callable[..., None], *arguments: Any
+    ) -> Callable[[], Part]:
+        """Gives a function that waits for the part. It depends on the `repr` of `inputs` alone.
 
-    def take(self, folder: Path) -> Part | None:
-        """The part, if it was kept. Either way, its folder outlasts this build."""
-        self._used.add(folder.name)
-        return _kept(folder)
+        Unless it was kept, the crew calls `make` with a Draft and the arguments.
+        """
+        folder = self._folder_for(inputs)
+        if kept := self._kept(folder):
+            self._orders[folder.name] = lambda: kept
+        elif folder.name not in self._orders:
+            job = self.crew.submit(partial(_made, folder, make, *arguments))
+            self._orders[folder.name] = job.result
+        return self._orders[folder.name]
 
     def forget_the_rest(self) -> None:
-        self._forget(path for path in self._folder.iterdir() if path.name not in self._used)
+        self._forget(path for path in self._folder.iterdir() if path.name not in self._orders)
 
     def forget_all(self) -> None:
         self._forget(self._folder.iterdir())
+        self._orders.clear()
+        self._kept.cache_clear()
+
+    def _folder_for(self, inputs: object) -> Path:
+        return self._folder / text_digest(repr((tools_digest(), inputs)))[:32]
 
     def _forget(self, folders: Iterable[Path]) -> None:
         for folder in list(folders):
@@ -120,7 +135,7 @@ def published_cache(project_name: str) -> Path:
 
 
 @contextmanager
-def opened_store(project_name: str) -> Iterator[Store]:
+def opened_store(project_name: str, crew: Crew) -> Iterator[Store]:
     """One build has it at a time. Any other, and one that can't write there, has its own."""
     with ExitStack() as stack:
         folder = published_cache(project_name) / "parts"
@@ -130,7 +145,7 @@ def opened_store(project_name: str) -> Iterator[Store]:
             tempfile.TemporaryFile(dir=folder).close()
         except OSError:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        store = Store(folder)
+        store = Store(folder, crew)
         yield store
         store.forget_the_rest()
 
@@ -140,8 +155,7 @@ def _kept(folder: Path) -> Part | None:
         data = (folder / _RECORD).read_bytes()
         if sha256_of(data[64:]).encode() == data[:64]:
             part = _part(folder, data[64:])
-            steps = (step for name in part.digests for step in name.replace("\\", "/").split("/"))
-            return None if any(step in ("", "..") or ":" in step for step in steps) else part
+            return None if _LEADS_OUT.search("\n".join(part.digests)) else part
     return None
 
 

@@ -26,15 +26,14 @@ def build(
     result = last.if_current(layout) if previous is None else None
     if result and not (strict and any(problem.fails_strict for problem in result.problems)):
         return result
-    before = survey(layout)
+    before, earlier = survey(layout), last.untouched_site()
+    size = sum(size for _, _, size, _ in filter(None, before.stamps.values()))
     with Crew("labsite.outputs.site.warm_up") as crew:
-        crew.hire(
-            sum(size for _, _, size, _ in filter(None, before.stamps.values())) // _BYTES_A_WORKER
-        )
+        crew.hire(size // _BYTES_A_WORKER)
         # Only now, so that the workers start meanwhile, and an unchanged site needs none of it.
         from labsite.pipeline.fresh_build import Order, build_afresh
 
-        order = Order(settings, output, strict, previous, allow_first_build, progress)
-        result, inputs = build_afresh(order, before, crew)
-    last.record(result, inputs if previous is None else None)
+        order = Order(settings, earlier, strict, previous, allow_first_build, progress)
+        result, inputs, digests = build_afresh(order, before, crew)
+    last.record(result, inputs if previous is None else None, digests)
     return result

@@ -6,14 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from labsite.outputs.crew import Crew
+from labsite.outputs.folder import Earlier, Folder
 from labsite.outputs.progress import Progress
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.writing import write_site
 from labsite.outputs.store import DamagedPartError, Store, opened_store
 from labsite.outputs.worker import OBJECTS_BETWEEN_COLLECTIONS
-from labsite.pipeline.history import changes_since
 from labsite.pipeline.inputs import Inputs, Survey, inputs_of
 from labsite.pipeline.last_build import BuildResult
 from labsite.pipeline.leak_check import refuse_leaks
@@ -30,15 +31,24 @@ from labsite.sources.memo import Memo
 @dataclass(frozen=True, slots=True)
 class Order:
     settings: Settings
-    output: Path
+    earlier: Earlier
     strict: bool
     previous: str | None
     allow_first_build: bool
     progress: Progress
 
+    @property
+    def output(self) -> Path:
+        return self.earlier.root
 
-def build_afresh(order: Order, before: Survey, crew: Crew) -> tuple[BuildResult, Inputs | None]:
-    """Also gives what the site was made from, if that can be told from stamps."""
+
+class Built(NamedTuple):
+    result: BuildResult
+    inputs: Inputs | None  # If stamps can tell them.
+    digests: dict[str, str]  # Of the site's files, where they are known.
+
+
+def build_afresh(order: Order, before: Survey, crew: Crew) -> Built:
     with _collecting_seldom():
         order.progress("Reading the notebook", 0, 1)
         source = read_source(before.layout, Memo())
@@ -47,13 +57,13 @@ def build_afresh(order: Order, before: Survey, crew: Crew) -> tuple[BuildResult,
         inputs = inputs_of(
             before, source.notebook, source.sandbox.stamps, source.sandbox.probed_paths
         )
-        with opened_store(published.publication.project.name) as store:
-            write = partial(_write, order, source, published, inputs, store, crew)
+        with opened_store(published.publication.project.name, crew) as store:
+            write = partial(_write, order, source, published, inputs, store)
             try:
-                return write(), inputs
+                return write()
             except DamagedPartError:
                 store.forget_all()
-                return write(), inputs
+                return write()
 
 
 def index_source(
@@ -69,13 +79,14 @@ def _write(
     published: Published,
     inputs: Inputs | None,
     store: Store,
-    crew: Crew,
-) -> BuildResult:
+) -> Built:
     settings, publication, problems = order.settings, published.publication, [*published.problems]
-    content = SiteContent(publication, settings, store, crew, order.progress)
+    content = SiteContent(publication, settings, store, order.progress)
     refuse_leaks(publication, settings, _own_files(settings), content.checked_sessions())
     enforce(problems, strict=order.strict)
     if order.previous is not None:
+        from labsite.pipeline.history import changes_since  # HTTP is slow to load.
+
         content.changes, notes = changes_since(
             order.previous,
             source.notebook,
@@ -90,14 +101,15 @@ def _write(
         index_source(source, inputs, content.analyses)
 
     with staged(order.output) as stage:
+        site = Folder(stage, order.earlier)
         try:
-            own_files = write_site(content, settings, stage, index)
+            own_files = write_site(content, settings, site, index)
         finally:
-            crew.dismiss()  # Before the folder that its workers write to goes.
+            store.crew.dismiss()  # Before the folder that its workers write to goes.
         problems += content.problems
         enforce(problems, strict=order.strict)
         problems += set_aside_foreign_files(order.output)
-    return BuildResult(
+    result = BuildResult(
         home_page=order.output / HOME_PAGE,
         sessions=len(publication.sessions),
         entries=len(publication.cards),
@@ -109,6 +121,7 @@ def _write(
         zips=sum("zip" in exports for exports in content.exports.values()),
         uninspected=tuple(publication.binary_files),
     )
+    return Built(result, inputs, site.digests)
 
 
 def _own_files(settings: Settings) -> list[str]:

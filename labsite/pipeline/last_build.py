@@ -3,13 +3,16 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple, cast
 
 from labsite.integrity.pickles import pickled, unpickled
 from labsite.integrity.sites import MANIFEST, site_files
 from labsite.integrity.tools import tools_digest
 from labsite.model.digests import text_digest
 from labsite.model.problems import Problem, Severity
+from labsite.outputs.folder import Earlier
 from labsite.pipeline.inputs import Inputs
 from labsite.settings import Settings, cache_folder, in_ci, pseudonym_key, source_date
 from labsite.settings.own_pages import files_below
@@ -31,6 +34,14 @@ class BuildResult:
     uninspected: tuple[str, ...]
 
 
+class _Record(NamedTuple):
+    terms: str
+    inputs: Inputs | None
+    site: dict[str, Stamp]
+    digests: dict[str, str]
+    result: BuildResult
+
+
 class LastBuild:
     def __init__(self, settings: Settings, output: Path) -> None:
         self._file = cache_folder() / "builds" / text_digest(str(output))[:24]
@@ -38,26 +49,42 @@ class LastBuild:
         self._is_foreseeable = settings.has_plain_frame  # A plugin or a hook may read anything.
         own_pages = [(path, stamp(path)) for path in files_below(settings.docs_dir)]
         around = (pseudonym_key(), source_date(), in_ci(), os.path.expanduser("~"), Path.cwd())  # noqa: PTH111
-        self._terms = text_digest(repr((tools_digest(), settings, own_pages, around)))
+        self._terms = text_digest(repr((settings, own_pages, around)))
 
     def if_current(self, layout: Layout) -> BuildResult | None:
-        with suppress(Exception):  # A damaged record raises anything.
-            terms, inputs, site, result = unpickled(self._file.read_bytes())
-            if terms == self._terms and inputs.are_unchanged(layout) and site == self._site():
-                return result if isinstance(result, BuildResult) else None
+        last = self._last
+        if last and last.terms == self._terms and last.inputs and last.inputs.are_unchanged(layout):
+            return last.result if last.site == self._site else None
         return None
 
-    def record(self, result: BuildResult, inputs: Inputs | None) -> None:
+    def untouched_site(self) -> Earlier:
+        site, digests = (self._last.site, self._last.digests) if self._last else ({}, {})
+        now = self._site if site else {}
+        return Earlier(self._output, {n: d for n, d in digests.items() if now.get(n) == site[n]})
+
+    def record(self, result: BuildResult, inputs: Inputs | None, digests: dict[str, str]) -> None:
         # An output that could not be made is tried again, and files are set aside only once.
         is_whole = all(problem.severity is not Severity.OUTPUT for problem in result.problems)
         lasting = tuple(p for p in result.problems if p.file != str(self._output))
+        inputs = inputs if is_whole and self._is_foreseeable else None
+        site = _stamps_in(self._output)
+        known = {name: digest for name, digest in digests.items() if name in site}
+        record = _Record(self._terms, inputs, site, known, replace(result, problems=lasting))
         with suppress(OSError):
-            self._file.unlink(missing_ok=True)
-            if inputs and is_whole and self._is_foreseeable:
-                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                said = replace(result, problems=lasting)
-                self._file.write_bytes(pickled((self._terms, inputs, self._site(), said)))
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._file.write_bytes(pickled((tools_digest(), pickled(record))))
 
+    @cached_property
+    def _last(self) -> _Record | None:
+        with suppress(OSError, ValueError, EOFError):
+            tools, record = unpickled(self._file.read_bytes())
+            return cast(_Record, unpickled(record)) if tools == tools_digest() else None
+        return None
+
+    @cached_property
     def _site(self) -> dict[str, Stamp]:
-        names = (MANIFEST, *site_files(self._output))
-        return {name: stamp(f"{self._output}/{name}") for name in names}
+        return _stamps_in(self._output)
+
+
+def _stamps_in(site: Path) -> dict[str, Stamp]:
+    return {name: stamp(f"{site}/{name}") for name in (MANIFEST, *site_files(site))}

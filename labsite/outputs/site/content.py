@@ -1,14 +1,11 @@
 """Writes all of a site but the frame around its pages, redoing only the parts that changed."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from labsite.integrity.sites import MANIFEST
 from labsite.model.history import Changes
 from labsite.model.problems import Problem
-from labsite.outputs.crew import Crew
 from labsite.outputs.figures import (
     Figures,
     figure_files,
@@ -28,7 +25,7 @@ from labsite.outputs.site.pages import Page, Press
 from labsite.outputs.site.session_pages import session_pages
 from labsite.outputs.site.session_pdfs import write_session_pdfs
 from labsite.outputs.site.surroundings import each_surrounded
-from labsite.outputs.store import Part, Store, made
+from labsite.outputs.store import Part, Store
 from labsite.privacy.fingerprints import fingerprint
 from labsite.privacy.publication import Publication
 from labsite.render import descriptions, urls
@@ -48,8 +45,6 @@ RESERVED_NAMES = (
 
 _JOBS_A_WORKER = 16
 
-_Order = tuple[Path, tuple[Any, ...]]  # A part's folder, and the function and arguments to make it.
-
 
 class SiteContent:
     def __init__(
@@ -57,14 +52,13 @@ class SiteContent:
         publication: Publication,
         settings: Settings,
         store: Store,
-        crew: Crew,
         progress: Progress = no_progress,
     ) -> None:
         self.publication = publication
         self.changes: Changes | None = None
         self.problems: list[Problem] = []
         self.exports: dict[str, dict[str, str]] = {}
-        self.store, self.crew = store, crew
+        self.store = store
         self._settings = settings
         self._progress = progress
         self._surrounded = list(each_surrounded(publication))
@@ -84,7 +78,7 @@ class SiteContent:
         return {
             session.id
             for index, session in enumerate(self.publication.sessions)
-            if any(self.store.has(self._folder_of(index, has_pdf)) for has_pdf in (False, True))
+            if any(self.store.has(self._inputs(index, has_pdf)) for has_pdf in (False, True))
         }
 
     def page_paths(self) -> list[str]:
@@ -105,19 +99,19 @@ class SiteContent:
         for path, data in asset_files("site").items():
             site.write(path, data)
         for file in tracked(self.publication.stored_files, "Copying files", self._progress):
-            site.write(urls.artifact_path(file), file.chunks())
-            site.digests[urls.artifact_path(file)] = file.sha256
+            site.write(urls.artifact_path(file), file.chunks(), file.sha256)
         self._figures = self._write_figures(site)
         printed = self._write_pdfs(site) if self._settings.pdf else set()
-        orders = list(self._session_orders(printed))
-        parts = self._parts_for(orders, "Rendering sessions")
+        sessions = enumerate(self.publication.sessions)
+        orders = [self._order_session(index, session.id in printed) for index, session in sessions]
+        parts = self._collected(orders, "Rendering sessions")
         self._parts = dict(zip(self.publication.session_titles, parts, strict=True))
         self.exports = {name: part.facts["exports"] for name, part in self._parts.items()}
         shares = [Share(part.read) for part in parts]
-        self._search_index = start_search_index(shares, site, self.crew)
-        self._filter_index = start_filter_index(self.publication, shares, site, self.crew)
+        self._search_index = start_search_index(shares, site, self.store)
+        self._filter_index = start_filter_index(self.publication, shares, site, self.store)
         for part in parts:
-            site.digests |= part.place(site)
+            part.place(site)
 
     def pages(self) -> Iterator[Page]:
         """The second step. Those that wait for an index come last, and write its files."""
@@ -135,10 +129,10 @@ class SiteContent:
 
     def _write_figures(self, site: Folder) -> Figures:
         files = figure_files(self.publication)
-        orders = [(self.store.folder_for("picture", f), (keep_picture, f)) for f in files]
-        parts = self._parts_for(orders, "Making previews")
+        orders = [self.store.order(("picture", file), keep_picture, file) for file in files]
+        parts = self._collected(orders, "Making previews")
         for part in parts:
-            site.digests |= part.place(site)
+            part.place(site)
         pictures = {file.name: kept_picture(part) for file, part in zip(files, parts, strict=True)}
         self.problems += picture_problems(files, pictures)
         return Figures(pictures, [], Folder(site.root))
@@ -157,32 +151,20 @@ class SiteContent:
             and session_parts.fits(site, path, settings.max_file_size, self.problems)
         }
 
-    def _session_orders(self, printed: set[str]) -> Iterator[_Order]:
-        for index, own in enumerate(self._surrounded):
-            session = self.publication.sessions[index]
-            figures = self._figures.only(self.publication.only(session))
-            has_pdf, limit = session.id in printed, self._settings.max_file_size
-            yield (
-                self._folder_of(index, has_pdf),
-                (session_parts.make_session, own, figures, limit, has_pdf),
-            )
-
-    def _folder_of(self, index: int, has_pdf: bool) -> Path:
-        selection, own = self._settings.selection, self._surrounded[index]
-        checks = (selection.leak_check, selection.allowed_credentials, self._settings.max_file_size)
-        return self.store.folder_for(
-            "session", self._fingerprints[index], own.index, has_pdf, checks
+    def _order_session(self, index: int, has_pdf: bool) -> Callable[[], Part]:
+        figures = self._figures.only(self.publication.only(self.publication.sessions[index]))
+        arguments = (self._surrounded[index], figures, self._settings.max_file_size, has_pdf)
+        return self.store.order(
+            self._inputs(index, has_pdf), session_parts.make_session, *arguments
         )
 
-    def _parts_for(self, orders: list[_Order], step: str) -> list[Part]:
-        parts = {folder: self.store.take(folder) for folder, _ in orders}
-        jobs = [
-            (folder, self.crew.submit(partial(made, folder, *making)))
-            for folder, making in orders
-            if parts[folder] is None
-        ]
-        self.crew.hire(len(jobs) // _JOBS_A_WORKER)
-        parts |= {folder: job.result() for folder, job in tracked(jobs, step, self._progress)}
-        found = [part for folder, _ in orders if (part := parts[folder])]
-        self.problems += (problem for part in found for problem in part.problems)
-        return found
+    def _inputs(self, index: int, has_pdf: bool) -> tuple[object, ...]:
+        selection, own = self._settings.selection, self._surrounded[index]
+        checks = (selection.leak_check, selection.allowed_credentials, self._settings.max_file_size)
+        return "session", self._fingerprints[index], own.index, has_pdf, checks
+
+    def _collected(self, orders: list[Callable[[], Part]], step: str) -> list[Part]:
+        self.store.crew.hire(self.store.crew.waiting // _JOBS_A_WORKER)
+        parts = [when_ready() for when_ready in tracked(orders, step, self._progress)]
+        self.problems += (problem for part in parts for problem in part.problems)
+        return parts

@@ -10,11 +10,14 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
+from string import ascii_letters, digits
 from typing import Any
 
 from labsite.model.digests import text_digest
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
+
+DIGITS = digits + ascii_letters + "+/"
 
 _ESCAPED_CONTROL = re.compile(r"\\[urbf]")
 _encoded = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -41,6 +44,16 @@ def write_data(site: Folder, folder: str, text: str) -> str:
 def gaps(numbers: Iterable[int]) -> list[int]:
     """Each number less the one before it, which is shorter to write."""
     return [later - earlier for earlier, later in pairwise((0, *numbers))]
+
+
+def packed(numbers: Iterable[int]) -> str:
+    return "".join(map(_digits, numbers))
+
+
+@cache
+def _digits(number: int) -> str:
+    """Five bits a character, lowest first. The upper half of the alphabet says that more follow."""
+    return DIGITS[number] if number < 32 else DIGITS[32 + number % 32] + _digits(number // 32)
 
 
 @cache

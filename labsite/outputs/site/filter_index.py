@@ -5,7 +5,6 @@ the list of all words, and fetches only the matching words' entries.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,9 +12,9 @@ from labsite.model.records import JsonObject
 from labsite.model.text import displayable
 from labsite.outputs.folder import Folder
 from labsite.outputs.site.data_files import as_json, gaps, shown_as_json, write_data
-from labsite.outputs.site.index_shares import Share
+from labsite.outputs.site.index_shares import Share, Stretch
 from labsite.outputs.site.pages import Press
-from labsite.outputs.site.postings import inverted
+from labsite.outputs.store import Draft
 from labsite.render import urls
 from labsite.render.templates import macros
 
@@ -23,8 +22,8 @@ _ROWS_A_FILE = 50
 _POSTINGS_A_FILE = 20_000
 
 
-def write_filter_index(press: Press, words: Callable[[], JsonObject], site: Folder) -> str:
-    """`words` gives what `write_words` did. This gives the file that leads to the others."""
+def write_filter_index(press: Press, files: JsonObject, site: Folder) -> str:
+    """`files` are those of the two steps below. Gives the name of the one that leads to them."""
     cards, parts = press.publication.timeline, macros("summary.html")
     view = press.view(urls.listing_page(urls.ALL_CHATS))
     dividers = {s.id: parts.session_divider(s, view) for s in press.publication.sessions}
@@ -45,17 +44,21 @@ def write_filter_index(press: Press, words: Callable[[], JsonObject], site: Fold
             "sessions": [session_numbers[card.key.session_id] for card in cards],
             "dividers": list(dividers.values()),
             "rowsAFile": _ROWS_A_FILE,
-            "rowFiles": [
-                _write_shown(site, list(map(press.summary, cards[start : start + _ROWS_A_FILE])))
-                for start in range(0, len(cards), _ROWS_A_FILE)
-            ],
-            **words(),
+            **files,
         }
     )
 
 
-def write_words(shares: Sequence[Share], order: Sequence[int], site: Folder) -> JsonObject:
-    found = inverted(map(Share.filter_words, shares), order)
+def write_rows(draft: Draft, stretch: Stretch) -> None:
+    rows = stretch.picked(Share.summaries)
+    starts = range(0, len(rows), _ROWS_A_FILE)
+    draft.facts["rowFiles"] = [_write_shown(draft, rows[n : n + _ROWS_A_FILE]) for n in starts]
+
+
+def write_words(draft: Draft, stretch: Stretch) -> None:
+    from labsite.outputs.site.postings import inverted  # NumPy is slow to load.
+
+    found = inverted(stretch, Share.filter_words)
     files: list[list[int]] = [[]]
     room = _POSTINGS_A_FILE
     # Rare words share files with each other, so that matching many of them fetches little.
@@ -67,12 +70,12 @@ def write_words(shares: Sequence[Share], order: Sequence[int], site: Folder) -> 
         room -= found.sizes[word]
     listing = [
         [
-            _write_shown(site, [found.packed[n] for n in own]),
+            _write_shown(draft, [found.packed[n] for n in own]),
             " ".join([found.words[n] for n in own]),
         ]
         for own in files
     ]
-    return {"wordFile": _write_shown(site, listing)}
+    draft.facts["wordFiles"] = [_write_shown(draft, listing)]
 
 
 def _write_shown(site: Folder, data: Any) -> str:

@@ -4,12 +4,13 @@ import html
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from markupsafe import Markup
 
+from labsite.model.digests import text_digest
 from labsite.model.text import displayable
 from labsite.outputs.site.pages import Press
 from labsite.outputs.site.search_hits import facets_of, hits_of
@@ -23,6 +24,8 @@ _APART = "\0"  # No text that is shown has it.
 _NOT_TEXT = re.compile(r"<button\b.*?</button>|<[^>]*>", re.DOTALL)
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 
+_Item = TypeVar("_Item")
+
 
 class About(NamedTuple):
     """A record that is searched."""
@@ -31,6 +34,8 @@ class About(NamedTuple):
     age: list[Any]
     facets: int
     length: int
+    words_mark: str  # Short digests of its analysis,
+    hit_mark: str  # and of how it is shown.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,10 @@ class Share:
             for about, (terms, counts), (parts, _) in found
         }
 
+    def card_marks(self) -> list[list[str]]:
+        """Of each card's filter words, and of its summary."""
+        return list(json.loads(self.read("cards")))
+
     def summaries(self) -> list[Markup]:
         return list(map(Markup, self._texts("summaries")))
 
@@ -69,21 +78,53 @@ class Share:
         return self.read(name).decode().split(_APART)[:-1]
 
 
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """Records that follow each other in an index, from the number `first`."""
+
+    shares: Sequence[Share]
+    places: Sequence[tuple[int, int]]  # Which share has each, and where.
+    first: int
+
+    def picked(self, read: Callable[[Share], Sequence[_Item]]) -> list[_Item]:
+        """Each record's item of what `read` gives. Shares with none of its records are not read."""
+        items = {n: read(self.shares[n]) for n in dict.fromkeys(n for n, _ in self.places)}
+        return [items[n][at] for n, at in self.places]
+
+
 def for_search(session: PublishedSession, publication: Publication) -> Iterator[tuple[str, bytes]]:
     records = list(published_records(publication.only(session)))
     analyses = list(map(analyse, records))
-    pairs = zip(records, analyses, strict=True)
-    about = [(r.digest, age_order(r), facets_of(r), own.length) for r, own in pairs]
+    hits = list(hits_of(records, session, publication))
+    about = [
+        About(
+            r.digest,
+            [*age_order(r)],
+            facets_of(r),
+            own.length,
+            _mark(*r.texts, *r.texts.values()),
+            _mark(hit),
+        )
+        for r, own, hit in zip(records, analyses, hits, strict=True)
+    ]
     yield "records", json.dumps(about).encode()
-    yield "hits", _APART.join([*hits_of(records, session, publication), ""]).encode()
+    yield "hits", _APART.join([*hits, ""]).encode()
     terms = (own.term_lines.split("\n") if own.counts else [] for own in analyses)
     yield "terms", word_lists(terms, (own.counts for own in analyses)).as_bytes()
     yield "parts", word_lists(own.running_parts() for own in analyses).as_bytes()
 
 
 def for_filters(session: PublishedSession, press: Press) -> Iterator[tuple[str, bytes]]:
-    yield "summaries", _APART.join([*map(press.summary, session.cards), ""]).encode()
-    yield "words", word_lists(_filter_words(card, press) for card in session.cards).as_bytes()
+    summaries = list(map(press.summary, session.cards))
+    words = [_filter_words(card, press) for card in session.cards]
+    marks = [(_mark(*own), _mark(said)) for own, said in zip(words, summaries, strict=True)]
+    yield "cards", json.dumps(marks).encode()
+    yield "summaries", _APART.join([*summaries, ""]).encode()
+    yield "words", word_lists(words).as_bytes()
+
+
+def _mark(*texts: str) -> str:
+    return text_digest(_APART.join(texts))[:20]
 
 
 def fold(text: str) -> str:

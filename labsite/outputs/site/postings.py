@@ -1,17 +1,18 @@
 """Turns the words of each record into the records of each word, for the site's two indexes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from string import ascii_letters, digits
+from collections.abc import Callable, Iterator
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from labsite.outputs.site.data_files import DIGITS
+from labsite.outputs.site.index_shares import Share, Stretch
 from labsite.outputs.site.word_lists import WordLists
 
-_ALPHABET = np.frombuffer((digits + ascii_letters + "+/").encode(), np.uint8)
+_ALPHABET = np.frombuffer(DIGITS.encode(), np.uint8)
 _RECORDS_AT_ONCE = 5000  # Bounds the memory that sorting takes.
 
 _Numbers = NDArray[Any]
@@ -23,24 +24,18 @@ class Postings(NamedTuple):
     packed: list[str]
 
 
-def packed(numbers: Iterable[int]) -> str:
-    return _packed(np.fromiter(numbers, np.int32))[0]
-
-
 def inverted(
-    sessions: Iterable[WordLists], order: Sequence[int], *, placed: bool = False
+    stretch: Stretch, read: Callable[[Share], WordLists], *, placed: bool = False
 ) -> Postings:
-    """`order` has, for each record number, that record's place among those of all the sessions.
-
-    Each occurrence of a word is the gap since its last record, and then its place in the record if
-    `placed`, or else its count, if it has one.
+    """Each occurrence of a word is the gap since its last record, and then its place in that
+    record if `placed`, or else its count, if it has one.
     """
     ids: dict[str, int] = defaultdict(count().__next__)
-    records = [record for session in sessions for record in _records(session, ids)]
+    records = stretch.picked(lambda share: list(_records(read(share), ids)))
     pieces: list[list[str]] = []
     last, sizes = np.zeros(len(ids), np.int32), np.zeros(len(ids), np.int64)
-    for first in range(0, len(order), _RECORDS_AT_ONCE):
-        batch = [records[place] for place in order[first : first + _RECORDS_AT_ONCE]]
+    for start in range(0, len(records), _RECORDS_AT_ONCE):
+        batch, first = records[start : start + _RECORDS_AT_ONCE], stretch.first + start
         words, counts = (np.concatenate(column) for column in zip(*batch, strict=True))
         lengths = np.array([len(own) for own, _ in batch], np.int32)
         if placed:
@@ -55,10 +50,10 @@ def inverted(
         columns = [gaps, counts[by_word]] if len(counts) else [gaps]
         text, offsets = _packed(np.column_stack(columns).ravel())
         edges = np.concatenate([[0], offsets])[ends * len(columns)].tolist()
-        pieces.append([text[start:end] for start, end in zip([0, *edges], edges, strict=False)])
+        pieces.append([text[a:b] for a, b in zip([0, *edges], edges, strict=False)])
         sizes += found
     whole = list(map("".join, zip(*pieces, strict=True)))
-    listed = sorted(filter(None, ids))
+    listed = sorted(filter(None, compress(ids, whole)))
     places = list(map(ids.__getitem__, listed))
     return Postings(listed, sizes[places].tolist(), list(map(whole.__getitem__, places)))
 
@@ -85,10 +80,7 @@ def _sorting(words: _Numbers) -> _Numbers:
 
 
 def _packed(numbers: _Numbers) -> tuple[str, _Numbers]:
-    """Five bits a character, lowest first. The upper half of the alphabet says that more follow.
-
-    Also gives where each number ends.
-    """
+    """As `data_files.packed`, for millions of numbers. Also gives where each one ends."""
     widths = np.ones(len(numbers), np.int8)
     for shift in range(5, int(numbers.max(initial=0)).bit_length(), 5):
         widths += numbers >= 1 << shift

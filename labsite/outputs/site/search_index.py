@@ -4,25 +4,29 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from string import ascii_lowercase
+from typing import TYPE_CHECKING
 
 from labsite.model.records import OUTCOMES, JsonObject
 from labsite.outputs.folder import Folder
-from labsite.outputs.site.data_files import as_json, shown_as_json, write_data
-from labsite.outputs.site.index_shares import Share
-from labsite.outputs.site.postings import Postings, inverted, packed
+from labsite.outputs.site.data_files import as_json, packed, shown_as_json, write_data
+from labsite.outputs.site.index_shares import About, Share, Stretch
+from labsite.outputs.store import Draft
 from labsite.render import urls
 from labsite.search import analysis
 from labsite.search.ranking import PLAIN_TERM, TUNING
 from labsite.search.records import FIELD_WEIGHTS
 from labsite.search.request import MAX_QUERY_LENGTH, RECORD_TYPES
 
+if TYPE_CHECKING:
+    from labsite.outputs.site.postings import Postings
+
 _SMALLEST_SHARD, _LARGEST_SHARD = 10_000, 40_000  # Characters.
 
 _Write = Callable[[str], str]
 
 
-def write_search_index(steps: Iterable[JsonObject], site: Folder) -> str:
-    """Takes what each of STEPS gave. Gives the name of the file that leads to the others."""
+def write_search_index(records: Sequence[About], files: JsonObject, site: Folder) -> str:
+    """`files` are those of the three steps below. Gives the name of the one that leads to them."""
     index: JsonObject = {
         "stopWords": sorted(analysis.STOP_WORDS),
         "greekNames": analysis.GREEK_NAMES,
@@ -31,45 +35,39 @@ def write_search_index(steps: Iterable[JsonObject], site: Folder) -> str:
         "longestQuery": MAX_QUERY_LENGTH,
         "types": RECORD_TYPES,
         "outcomes": [None, *OUTCOMES],
+        "lengths": packed(record.length for record in records),
+        "facets": packed(record.facets for record in records),
     }
-    for step in steps:
-        index |= step
-    return _writer(site)(as_json(index))
+    return _writer(site)(shown_as_json(index | files))
 
 
-def _write_postings(shares: Sequence[Share], order: Sequence[int], site: Folder) -> JsonObject:
-    terms, write = inverted(map(Share.terms, shares), order), _writer(site)
-    records = [record for share in shares for record in share.records()]
-    return {
-        "lengths": packed(records[place].length for place in order),
-        "facets": packed(records[place].facets for place in order),
-        "postingFiles": _write_terms(terms, _shard_size(order) // 2, write),
-        "vocabularyFiles": _write_vocabulary(terms, write),
-    }
+def write_postings(draft: Draft, stretch: Stretch) -> None:
+    from labsite.outputs.site.postings import inverted  # NumPy is slow to load.
+
+    terms, write = inverted(stretch, Share.terms), _writer(draft)
+    draft.facts["postingFiles"] = [_write_terms(terms, _shard_size(stretch) // 2, write)]
+    draft.facts["vocabularyFiles"] = [_write_vocabulary(terms, write)]
 
 
-def _write_positions(shares: Sequence[Share], order: Sequence[int], site: Folder) -> JsonObject:
-    parts = inverted(map(Share.running_parts, shares), order, placed=True)
-    return {"positionFiles": _write_terms(parts, _shard_size(order), _writer(site))}
+def write_positions(draft: Draft, stretch: Stretch) -> None:
+    from labsite.outputs.site.postings import inverted
+
+    parts = inverted(stretch, Share.running_parts, placed=True)
+    draft.facts["positionFiles"] = [_write_terms(parts, _shard_size(stretch), _writer(draft))]
 
 
-def _write_hits(shares: Sequence[Share], order: Sequence[int], site: Folder) -> JsonObject:
-    hits, write = [hit for share in shares for hit in share.hits()], _writer(site)
-    groups = _grouped(map(hits.__getitem__, order), _shard_size(order))
-    return {"hitFiles": [[write(f"[{','.join(group)}]"), len(group)] for group in groups]}
-
-
-# Each takes the sessions' shares and the order of their records, oldest first.
-STEPS = (_write_positions, _write_postings, _write_hits)
+def write_hits(draft: Draft, stretch: Stretch) -> None:
+    groups, write = _grouped(stretch.picked(Share.hits), _shard_size(stretch)), _writer(draft)
+    draft.facts["hitFiles"] = [[write(f"[{','.join(group)}]"), len(group)] for group in groups]
 
 
 def _writer(site: Folder) -> _Write:
     return partial(write_data, site, urls.SEARCH)
 
 
-def _shard_size(order: Sequence[int]) -> int:
+def _shard_size(stretch: Stretch) -> int:
     """Hosts limit the number of files, so a large project gets larger ones."""
-    return min(max(len(order), _SMALLEST_SHARD), _LARGEST_SHARD)
+    return min(max(len(stretch.places), _SMALLEST_SHARD), _LARGEST_SHARD)
 
 
 def _grouped(texts: Iterable[str], size: int) -> Iterator[list[str]]:
@@ -87,7 +85,7 @@ def _grouped(texts: Iterable[str], size: int) -> Iterator[list[str]]:
         yield group
 
 
-def _write_terms(terms: Postings, size: int, write: _Write) -> list[str]:
+def _write_terms(terms: "Postings", size: int, write: _Write) -> list[str]:
     """A common term has a file of its own, so that it weighs on no other's search."""
     rows = [
         [term, numbers] if len(numbers) < size else [term, "", write(shown_as_json(numbers))]
@@ -100,7 +98,7 @@ def _write_terms(terms: Postings, size: int, write: _Write) -> list[str]:
     return [write(shown_as_json(shard)) for shard in shards]
 
 
-def _write_vocabulary(terms: Postings, write: _Write) -> dict[str, str]:
+def _write_vocabulary(terms: "Postings", write: _Write) -> dict[str, str]:
     """Filed under its first two letters, a term is found even if one of them was mistyped."""
     by_letter: dict[str, list[str]] = {letter: [] for letter in ascii_lowercase}
     for term, records in zip(terms.words, terms.sizes, strict=True):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from labsite.integrity.checksums import sha256_of
@@ -11,7 +10,7 @@ from labsite.outputs.manifest import write_manifest
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.frames import Frames
 from labsite.outputs.site.look import Look
-from labsite.outputs.store import Draft, Part, made
+from labsite.outputs.store import Draft, Part
 from labsite.settings import Settings
 from labsite.settings.own_pages import files_below
 
@@ -19,29 +18,26 @@ _BLANKS = "blanks"
 
 
 def write_site(
-    content: SiteContent, settings: Settings, site: Path, meanwhile: Callable[[], None]
+    content: SiteContent, settings: Settings, site: Folder, meanwhile: Callable[[], None]
 ) -> int:
     """Gives the number of the user's own files. `meanwhile` runs while the crew indexes."""
     if not settings.has_plain_frame:  # A plugin, a hook or a template may want to see every page.
         from labsite.outputs.site.mkdocs_shell import build_site
 
-        own_files = build_site(content, settings, site)
+        own_files = build_site(content, settings, site.root)
         meanwhile()
         return own_files
-    folder = Folder(site)
     shell_when_ready = _ordered_shell(content, settings)
-    content.write_sessions(folder)
+    content.write_sessions(site)
     shell = shell_when_ready()
-    folder.digests |= shell.place(folder)
+    shell.place(site)
     content.problems += shell.problems
     meanwhile()
     described = settings.site_options.get("site_description") or content.description
     frames = Frames(json.loads(shell.read(_BLANKS)), shell.facts["siteName"], str(described))
     for page in content.pages():
-        folder.write(
-            page.path, frames.framed(page, page.render()).encode(errors="xmlcharrefreplace")
-        )
-    write_manifest(content.publication, content.exports, site, folder.digests)
+        site.write(page.path, frames.framed(page, page.render()).encode(errors="xmlcharrefreplace"))
+    write_manifest(content.publication, content.exports, site.root, site.digests)
     return int(shell.facts["ownFiles"])
 
 
@@ -53,10 +49,9 @@ def _ordered_shell(content: SiteContent, settings: Settings) -> Callable[[], Par
     ]
     paths = content.page_paths() if own else []
     options = (settings.site_options, settings.file_is_trusted)
-    folder = content.store.folder_for("shell", look, options, own, paths)
-    if kept := content.store.take(folder):
-        return lambda: kept
-    return content.crew.submit(partial(made, folder, _make_shell, settings, look, paths)).result
+    return content.store.order(
+        ("shell", look, options, own, paths), _make_shell, settings, look, paths
+    )
 
 
 def _make_shell(draft: Draft, settings: Settings, look: Look, paths: list[str]) -> None:

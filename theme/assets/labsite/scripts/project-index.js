@@ -27,7 +27,8 @@
     const mark = (number) => {
       marks[number] = 1;
     };
-    const files = (await load(index.wordFile)).filter(([, words]) => words.includes(part));
+    const listed = (await Promise.all(index.wordFiles.map(load))).flat();
+    const files = listed.filter(([, words]) => words.includes(part));
     await Promise.all(
       files.map(async ([name, words]) => {
         const postings = await load(name);

@@ -13,14 +13,19 @@
     return ~value >>> 0;
   };
 
-  // Calls `visit` with each record number of a term, and its count or position.
-  const eachPair = async (files, term, visit) => {
+  const numbersIn = async (files, term) => {
     const shard = await load(files[hash(term) % files.length]);
     const [, packed = "", ownFile] = shard.find(([other]) => other === term) ?? [];
-    const numbers = unpacked(ownFile ? await load(ownFile) : packed);
-    for (let place = 0, number = 0; place < numbers.length; place += 2) {
-      number += numbers[place];
-      visit(number, numbers[place + 1]);
+    return unpacked(ownFile ? await load(ownFile) : packed);
+  };
+
+  // Calls `visit` with each record number of a term, and its count or position.
+  const eachPair = async (stretches, term, visit) => {
+    for (const numbers of await Promise.all(stretches.map((files) => numbersIn(files, term)))) {
+      for (let place = 0, number = 0; place < numbers.length; place += 2) {
+        number += numbers[place];
+        visit(number, numbers[place + 1]);
+      }
     }
   };
 
@@ -59,8 +64,12 @@
       }),
       // How many records have each plain term whose first or second letter this is.
       vocabulary: remembered(async (letter) => {
-        const listed = (await load(about.vocabularyFiles[letter])).matchAll(/([a-z]+)(\d+)/g);
-        return new Map([...listed].map(([, term, count]) => [term, Number(count)]));
+        const lists = await Promise.all(about.vocabularyFiles.map((files) => load(files[letter])));
+        const counts = new Map();
+        for (const [, term, count] of lists.join("").matchAll(/([a-z]+)(\d+)/g)) {
+          counts.set(term, (counts.get(term) ?? 0) + Number(count));
+        }
+        return new Map([...counts].sort(([a], [b]) => (a < b ? -1 : 1)));
       }),
     };
   };
