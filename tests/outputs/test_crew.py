@@ -1,0 +1,83 @@
+import os
+import subprocess
+import sys
+import time
+from functools import partial
+
+import psutil
+import pytest
+from support.notebooks import entry, png
+from support.outputs import folder_files
+
+from labsite.outputs import crew
+from labsite.outputs.crew import Crew
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    monkeypatch.setattr(crew, "cores", lambda: 3)
+
+
+def process_id(seconds):
+    return partial(eval, f"__import__('time').sleep({seconds}) or __import__('os').getpid()")
+
+
+def test_jobs_are_shared_out_and_no_worker_outlives_its_crew():
+    seen = set()
+    with Crew() as workers:
+        workers.hire(8)
+        for _ in range(300):  # Until the workers have started.
+            seen |= {job.result() for job in [workers.submit(process_id(0.02)) for _ in range(6)]}
+            if len(seen) == 3:
+                break
+    assert len(seen) == 3
+    assert not any(map(psutil.pid_exists, seen - {os.getpid()}))
+
+
+def taken_by_a_worker(workers, call):
+    job = workers.submit(call)
+    while workers.waiting:
+        time.sleep(0.01)
+    return job
+
+
+def test_a_job_whose_worker_dies_is_done_by_the_caller():
+    dies_elsewhere = (
+        f"os.getpid() if (os := __import__('os')).getpid() == {os.getpid()} else os._exit(1)"
+    )
+    with Crew() as workers:
+        workers.hire(1)
+        assert taken_by_a_worker(workers, partial(eval, dies_elsewhere, {})).result() == os.getpid()
+
+
+def test_an_error_in_a_worker_is_raised_in_the_caller():
+    with Crew() as workers:
+        workers.hire(1)
+        with pytest.raises(ValueError, match="invalid literal"):
+            taken_by_a_worker(workers, partial(int, "x")).result()
+
+
+def test_workers_give_the_same_bytes_from_a_script_with_no_main_guard(sandbox, build, tmp_path):
+    sandbox.file("plot.png", png())
+    sandbox.file("log.txt", "MRN 1234")
+    for number in range(40):
+        fields = {"artifacts": ["plot.png", "log.txt"], "body": f"zebra {number} " * 1200}
+        sandbox.session(f"s{number}", entry("e", at=number, **fields))
+    config = tmp_path / "mkdocs.yml"
+    config.write_text("plugins: [labsite: {timezone: Asia/Tokyo, redact: ['MRN \\d+']}]")
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import labsite, sys\nprint('started')\n"
+        "from labsite.outputs import crew\ncrew.cores = lambda: 3\n"
+        "labsite.build(sys.argv[1], 'shared-out', pdf=False, config='mkdocs.yml')\n"
+    )
+    done = subprocess.run(
+        [sys.executable, script, sandbox.path],
+        cwd=tmp_path,
+        capture_output=True,
+        env=os.environ | {"LABSITE_CACHE_DIR": str(tmp_path / "cache")},
+    )
+    with pytest.MonkeyPatch.context() as alone:
+        alone.setattr(crew, "cores", lambda: 1)
+        assert folder_files(tmp_path / "shared-out") == folder_files(build(config=config))
+    assert (done.stdout.split(), done.stderr) == ([b"started"], b"")
