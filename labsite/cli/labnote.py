@@ -121,6 +121,7 @@ def number_verify(arguments: Namespace, console: Console) -> int:
     paper = thread_drafts(arguments.wiki_root, arguments.thread) if arguments.thread else []
     reply = verify_numbers(bench, [*arguments.draft, *paper])
     if arguments.thread and not paper:
+        reply["ok"] = False
         reply["warnings"].append(
             f'the thread "{arguments.thread}" has no draft. Check --wiki-root.'
         )

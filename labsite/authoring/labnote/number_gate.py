@@ -21,7 +21,9 @@ def verify_numbers(bench: Workbench, drafts: Sequence[Path]) -> JsonObject:
         raise LabsiteError(f"{bench.path} does not exist. Check --exp-dir.")
     book = bench.read()
     checked = [(bench.path / card_file(c.id), book.number_failures(c)) for c in book.cards]
-    files = list(dict.fromkeys(file for draft in drafts for file in _files(draft)))
+    found = {draft: list(_files(draft)) for draft in drafts}
+    files = list(dict.fromkeys(file for own in found.values() for file in own))
+    warnings = [f"{draft} has no Markdown or LaTeX." for draft, own in found.items() if not own]
     for path in files:
         text = re.sub(r"\r\n?", "\n", decoded(path.read_bytes()))
         if "\0" in text:
@@ -29,8 +31,9 @@ def verify_numbers(bench: Workbench, drafts: Sequence[Path]) -> JsonObject:
         checked.append((path, book.registry.check(text, is_latex=path.suffix.lower() in _LATEX)))
     failures = [failure_json(f, path) for path, (_, failed) in checked for f in failed]
     reported = sum(count for _, (count, _) in checked)
+    warnings += [] if reported else ["there was no number to check."]
     return {
-        "ok": bool(reported) and not failures,
+        "ok": not (failures or warnings),
         "reported_n": reported,
         "verified_n": reported - len(failures),
         "unverified_n": len(failures),
@@ -40,7 +43,7 @@ def verify_numbers(bench: Workbench, drafts: Sequence[Path]) -> JsonObject:
         "metrics_sources": sorted({item.source for item in book.measured}),
         "cards": [card.id for card in book.cards],
         "draft_files": list(map(str, files)),
-        "warnings": [] if reported else ["there was no number to check."],
+        "warnings": warnings,
     }
 
 

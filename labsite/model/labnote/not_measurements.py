@@ -1,80 +1,122 @@
-"""The digits in a text that measure nothing: dates, versions, ids, citations and layout."""
+"""The digits in a text that measure nothing: dates, versions, ids, citations and layout.
+
+Digits that could be either count as a measurement: a false alarm is seen, and a miss is not.
+A match in which the group `kept` takes part is stepped over, and stays.
+"""
 
 import re
 
+_START = r"(?<![A-Za-z0-9.])"
+_UNIT = r"(?:[mµμn]?s|sec|seconds|min|minutes|h|hours|[kKMGT]i?B|dB|x|times|points|percent)\b"
+# The number has ended, and has no unit.
+_WHOLE = rf"(?![\d%×]|[.,]\d| ?\\?%| ?{_UNIT})"
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
 )
+_DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
-_WHOLE = r"(?![\d%]|[.,]\d)"  # The number has ended, and is no percentage.
-_START = r"(?<![A-Za-z0-9.])"
+_TIME = r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?"
+# "In 2020 we", but not "in 2000 steps".
+_COUNTS_NOTHING = (
+    r"(?=[,;:)\]]|\.(?!\d)|\s*\n|\s*\Z"
+    r"| (?:we|it|they|the|an?|and|or|by|to|at|on|in|for|with|when|that|is|was|were|has|had)\b)"
+)
+_VENUES = "NeurIPS|NIPS|ICLR|ICML|CVPR|[IE]CCV|ICDAR|(?:NA|E)?ACL|EMNLP|AAAI|IJCAI|KDD|SIGIR|WMT|©"
 _DATES = (
-    rf"{_START}\d{{4}}([-/.])\d\d?\1\d\d?(?:T[\d:.]+(?:Z|[-+][\d:]+)?)?",
-    rf"{_START}\d\d?([-/.])\d\d?\1\d{{4}}{_WHOLE}",
-    rf"{_START}{_YEAR}[-–](?:[01]\d|{_YEAR}){_WHOLE}",
-    rf"{_START}(?:\d\d?(?:st|nd|rd|th)? {_MONTH}(?:,? {_YEAR})?"
-    rf"|{_MONTH} (?:\d\d?(?:st|nd|rd|th)?(?:,? {_YEAR})?|{_YEAR}){_WHOLE})",
-    rf"{_START}\d\d?:\d\d(?::\d\d)?{_WHOLE}",
-    r"\d{4} ?年(?: ?\d\d? ?月)?(?: ?\d\d? ?日)?|\d\d? ?月 ?\d\d? ?日",
-    rf"(?:\b(?:[Ii]n|[Ss]ince|until|during|early|late|al\.,?|[A-Z]\w*[A-Z])[ ~]\(?"
-    rf"|[a-z],? \(|\b[A-Z]\w+, )"
-    rf"{_YEAR}[a-z]?{_WHOLE}(?![A-Za-z]| (?:ms|s|steps|samples|seconds|epochs|tokens)\b)",
+    rf"{_START}{_YEAR}([-/.])\d\d?\1\d\d?(?!\d)(?:T{_TIME})?",
+    rf"{_START}\d\d?([-/.])\d\d?\1{_YEAR}{_WHOLE}",
+    rf"{_START}{_YEAR}-(?:0[1-9]|1[0-2]){_WHOLE}",
+    rf"{_START}(?:{_DAY} {_MONTH}(?:,? {_YEAR})?"
+    rf"|{_MONTH} (?:{_DAY}(?:,? {_YEAR})?|{_YEAR}){_WHOLE})",
+    rf"{_START}{_TIME}{_WHOLE}",
+    rf"{_YEAR} ?年|(?<![\d.])(?:1[0-2]|0?\d) ?月(?: ?\d\d? ?[日号])?",
+    rf"\b(?i:in|since|until|during|early|late|year)[ ~]{_YEAR}(?:[-–]+{_YEAR})?"
+    rf"{_WHOLE}{_COUNTS_NOTHING}",
+    rf"(?:\bal\.,?[ ~]\(?|(?:{_VENUES})[ ~]){_YEAR}[a-z]?{_WHOLE}",
+    rf"\b[A-Z][a-z]++(?:[ ~]\(|, ){_YEAR}[a-z]?(?=[;)])",
 )
 _SOFTWARE = (
-    "version|ver\\.|release|python|cuda|cudnn|pytorch|torch|tensorflow|jax|numpy|scipy|pandas"
-    "|scikit-learn|sklearn|transformers|ubuntu|debian|macos|windows|llama|gemini|claude|qwen|gpt"
-    "|labsite|matlab|julia|java|gcc|apache|cc[ -]by"
+    "python|cuda|cudnn|pytorch|torch|tensorflow|jax|numpy|scipy|pandas|scikit-learn|sklearn"
+    "|transformers|ubuntu|debian|macos|windows|labsite|matlab|julia|java|gcc|apache|cc[ -]by"
 )
 _VERSIONS = (
-    rf"{_START}\d+(?:\.\d+){{2,}}(?:[-+]?[a-z]+\d*)?",
-    rf"\b(?i:{_SOFTWARE})(?:[ ~]|[=>]=)\d+(?:\.\d+)*{_WHOLE}",
+    rf"{_START}\d++(?:\.\d++){{2,}}(?:[-+]?[a-z]+\d*)?",
+    rf"\b(?i:version|ver\.|release|(?:{_SOFTWARE})[=>]=)[ ~]?\d\d?(?:\.\d+)?{_WHOLE}",
+    # A name may as well head its score, as in "Llama 71.3".
+    rf"\b(?i:{_SOFTWARE})[ ~-]?(?:[12]\d|[1-9])(?:\.\d\d?)?{_WHOLE}",
+    rf"\b(?i:llama|gemini|gemma|claude|qwen|gpt)[ ~][1-5](?:\.\d)?{_WHOLE}",
 )
+_PART = r"fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eq(?:uation|n)?|appendix|chapter|algorithm|theorem"
 _PLACE = (
-    r"(?:fig(?:ure)?|tab(?:le)?|sec(?:tion)?|eq(?:uation|n)?|appendix|chapter|algorithm|theorem"
-    r"|lemma|ref|page|line|step|epoch|round|run|seed|fold|phase|stage|experiment|trial|issue|PR"
-    r"|commit|job|id|PMID|ISBN)s?"
+    rf"{_PART}|lemma|ref|page|line|step|epoch|round|run|seed|fold|phase|stage|experiment|trial"
+    r"|issue|PR|commit|job|id|PMID|ISBN"
 )
+_INDEX = rf"\d++(?:,\d{{3}})*{_WHOLE}"
+_ADDRESS = r"[^\s<>)\]}|\x80-\U0010ffff]+"  # Chinese goes on without a space.
 _IDS = (
-    r"(?:https?|ftp|s3)://[^\s<>)\]}]+|\blocus=[^\s,;)]+",
-    r"\b10\.\d{4,9}/\S+|\barXiv: ?[\d.]+(?:v\d+)?",
-    r"(?<![\w./-])(?:\.{0,2}/)?[A-Za-z_][\w.-]*(?:/[\w.-]+)*/[\w.-]*[A-Za-z][\w.-]*",
+    rf"(?:https?|ftp|s3)://{_ADDRESS}|\blocus=[\w./\\#\[\]-]+",
+    rf"\b10\.\d{{4,9}}/{_ADDRESS}|\barXiv: ?[\d.]+(?:v\d+)?",
+    r"(?<![\w./-])(?:\.{1,2}/[\w./-]+|/?[A-Za-z_][\w.-]*+(?:/[\w.-]++)*/[\d._-]*+[A-Za-z][\w.-]*)",
     r"(?<![\w.-])[\w.-]{1,200}\.(?:jsonl?|[ct]sv|md|tex|txt|png|pdf|svg|py|ya?ml|pt|ckpt|log)\b",
     r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
-    rf"{_START}(?!\d+e\d{{1,3}}\b)(?=\d+[a-f][a-f]*\d)[0-9a-f]{{6,}}\b|\b\d{{8}}T\d{{4,6}}Z?\b",
-    rf"\b(?i:{_PLACE})\.?[ ~]\(?\d+{_WHOLE}"
-    rf"(?:(?:, |,? and |[-–]+)\d+{_WHOLE}(?= ?[.,;:)]| and\b))*",
-    r"\b(?i:sec(?:tion)?|fig(?:ure)?|table|eq(?:uation)?|theorem)s?\.?[ ~]\(?\d+\.\d+",
-    rf"[#§] ?\d+(?:\.\d+)*{_WHOLE}(?<!# \d)|[图表第] ?\d+{_WHOLE}",
-    rf"{_START}\d+(?:st|nd|rd|th|D)\b|\b9[059] ?\\?%[ ~](?:CI|confidence|credible)\b",
-    # F1, test_v2, GPT-4, mAP@0.5; but not the 0.5 of x0.5, or the e of 3e-7.
-    r"(?<![A-Za-z0-9\\])(?![x×][\d.])_*[A-Za-z][A-Za-z0-9]*"
-    r"(?:[-_@]+[A-Za-z0-9]+|(?<=\d)\.\d+)*(?<=\d)(?:[A-Za-z]*)",
+    rf"{_START}(?!\d+e\d{{1,3}}\b)(?=\d+[a-f])[0-9a-f]{{7,}}\b|\b\d{{8}}T\d{{4,6}}Z?\b",
+    rf"\b(?i:{_PART})s?\.?[ ~]\(?(?:1\d|[1-9A-Z])\.\d\d?{_WHOLE}",
+    rf"\b(?i:(?P<kept>(?:we|can|they|each|every|per) (?:{_PLACE}))\b"
+    rf"|(?:{_PLACE})(?:\.?[ ~]|\.)\(?|seed ?= ?|pp?\.[ ~])(?(kept)|{_INDEX}(?:[-–]+{_INDEX})?)",
+    rf"\b(?i:{_PLACE})s\.?[ ~]\(?{_INDEX}(?:(?:, |,? and |[-–]+){_INDEX})+",
+    rf"(?:#|§ ?|第 ?)\d++(?:\.\d+)*{_WHOLE}",
+    rf"(?<![代发])[图表] ?[1-9]\d?(?:[.-]\d)?{_WHOLE}(?! ?[个张条次倍项例])",
+    rf"{_START}(?:\d++(?:st|nd|rd|th|-(?:shot|bit|gram|way)|-fold(?= cross| CV))|[1-4]D)\b",
+    r"\b9[059] ?\\?%[ ~](?:CIs?\b|(?:confidence|credible) (?:interval|level|band))",
+    r"\bViT-\w{1,9}/\d+|@0?\.\d+:0?\.\d+",
 )
 _CITATIONS = (
-    r"\[\d{1,3}(?: ?[,;–-]+ ?\d{1,3})*\]|\[\^[^\]\s]+\]|(?<![A-Za-z0-9])@[A-Za-z][\w:.-]*",
-    r"(?<=[A-Za-z)}])[_^](?:\{[-\w,+]{1,8}\}|\d)(?![\d.])",
+    r"(?P<kept>(?:\b(?:CI|IQR|interval|range|is|was)|[=∈%]|区间为?):? ?)?"
+    r"\[\d{1,3}(?: ?[,;–-]{1,2} ?\d{1,3})*\]",
+    r"\[\^[^\[\]\s]+\]|(?<![A-Za-z0-9])@[A-Za-z][\w:.-]*",
+    r"(?<=[A-Za-z)}])[_^](?:\{[-\w,+=]{1,8}\}|\d(?![\d.]))",
+)
+# A block in any other language may be a run's output.
+_CODE = (
+    "py|python3?|r|julia|matlab|c|cpp|c\\+\\+|java|js|javascript|ts|rust|go|sql|sh|bash|shell|zsh"
+    "|powershell|ya?ml|toml|ini|dockerfile|makefile|diff|mermaid|bibtex"
 )
 _MARKDOWN = (
-    r"(?s:\A---\n.*?\n---(?=\n))|(?s:<!--.*?-->)",
-    r"(?ms:^ *(```|~~~) ?(?!te?xt)[A-Za-z][^\n]*\n.*?^ *\1)",
-    r"(?m:^[ >]*(?:#{1,6} +\d+(?:\.\d+)*\.?(?= +[A-Z])|\d{1,3}[.)](?= )))",
-    r"(?<=\])\([^()\s]*\)|(?m:^\[[^\]\n]+\]: \S+)|<(?!/?sup)[a-z]+ [^<>\n]*=[^<>\n]*>|&#?\w+;",
+    r"\A---\n(?=[\w-]+:)(?:(?!---|abstract|summary|description)[^\n]+\n)*",
+    r"(?s:<!--.*?(?:-->|(?P<kept>\Z)))",
+    rf"(?ms:^ *(```|~~~) ?\{{?(?i:{_CODE})\b.*?(?:^ *\1|(?P<kept>\Z)))",
+    r"(?m:^#{1,6} +(?:1\d|[1-9])(?:\.1?\d)*\.?(?= +[A-Z\u4e00-\u9fff]))",
+    r"(?m:^[ >]*+(?:[-*+] +)?[1-3]?\d(?:[.)](?= )|、(?!\d)))",
+    r"(?m:(?:^|[:;,.] |\b(?:and|or) |[：；。])[(（][1-9][)）])",
+    r"(?<=\])\([^()\s]*\)(?:\{[^{}\n]*\})?|(?m:^\[[^\]\n^]+\]: \S+)|&#\w+;",
+    r"""<[a-z]+(?: +[\w-]+=(?:"[^"<\n]*"|'[^'<\n]*'|[^\s<>"']+))+ */?>""",
 )
 _LATEX_ONLY = (
-    r"(?<!\\)%.*",
-    r"(?s:\\begin\{(verbatim|lstlisting|minted|tikzpicture|thebibliography|comment)\}.*?\\end\{\1\})",
+    r"\\(?:url|href)\{[^{}]*\}|(?<!\\)%.*",
+    r"(?s:\\begin\{(lstlisting|minted|tikzpicture|thebibliography|comment)\}"
+    r".*?(?:\\end\{\1\}|(?P<kept>\Z)))",
 )
+_OPTIONS = r"\[[^\[\]\n]*\]"
 _LATEX_LAYOUT = (
-    r"\\(?:[a-z]*cite[a-z]*|[A-Za-z]*ref|label|url|input|include\w*|usepackage|documentclass"
-    r"|bibliography\w*|[hv]space|c(?:mid)?(?:rule|line)|multi(?:column|row)|scalebox|rotatebox"
-    r"|(?:cell|row|text)?color|date|geometry|linespread|tag)\*?"
-    r"(?:\([a-z]*\)|\[[^\]\n]*\])*\{[^{}]*\}",
+    r"\\(?:[a-z]{0,9}cite[a-z]{0,9}|[A-Za-z]{0,9}ref|label|url|input|include\w*|usepackage"
+    r"|documentclass|bibliography\w*|[hv]space|c(?:mid)?(?:rule|line)|multi(?:column|row)"
+    r"|(?:scale|rotate|resize|raise|par)box|(?:cell|row|text)?color|date|geometry|linespread|tag)"
+    rf"\*?(?:\([a-z]*\)|{_OPTIONS})*\{{[^{{}}]*\}}",
     r"\\(?:setlength|setcounter|definecolor|fontsize|rule|renewcommand\{?\\arraystretch\}?)"
     r"(?:\{[^{}]*\})+",
-    r"\\begin\{\w+\*?\}(?:\[[^\]\n]*\]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*|(?<=\})\[\d\](?=\{)",
-    r"-?[\d.]{1,10} ?(?:\\(?:text|line|column)(?:width|height)|(?:pt|em|ex)\b)",
+    r"\\begin\{(?:tabular[x*]?|longtable|array|minipage|sub(?:figure|table)|wrap\w+|multicols)\}"
+    rf"(?:{_OPTIONS}|\{{(?:[^{{}}\n]|\{{[^{{}}\n]*\}})*\}})*|(?<=\}})\[\d\](?=\{{)",
+    r"-?[\d.]{1,10} ?\\(?:text|line|column)(?:width|height)",
+    r"(?:\[|\\[a-z]{0,9}(?:skip|kern|sep)[ =]?)-?[\d.]{1,10}(?:pt|em|ex|mm|cm)\b",
 )
+# F1, test_v2, GPT-4, mAP@0.5; but not the 0.5 of x0.5, or the e of 3e-7.
+_WORD = re.compile(
+    r"(?<![A-Za-z0-9\\])(?!x[\d.])[A-Za-z][A-Za-z0-9]*+"
+    r"(?:(?:[-_@]++|(?<=\d)\.(?=\d))[A-Za-z0-9]++)*+(?:\\?%)?"
+)
+# A score that was written against its name: acc0.97, F1-97.5, up-12%.
+_SCORE_AT_END = re.compile(r"(?<![\d.@v])(?:\d\d+\.\d+|\d\.\d\d+|[\d.]+\\?%)$")
 
 
 def _compiled(*groups: tuple[str, ...]) -> list[re.Pattern[str]]:
@@ -88,5 +130,18 @@ _OF_FORMAT = {True: _compiled(_LATEX_ONLY), False: _compiled(_MARKDOWN)}
 def blanked(text: str, is_latex: bool) -> str:
     """The text with those blanked out. Every other character keeps its place."""
     for pattern in (*_OF_FORMAT[is_latex], *_EVERYWHERE):
-        text = pattern.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
-    return text
+        text = pattern.sub(_blank, text)
+    return _WORD.sub(_blank_name, text)
+
+
+def _blank(match: re.Match[str]) -> str:
+    is_kept = match.groupdict().get("kept") is not None
+    return match[0] if is_kept else re.sub(r"[^\n]", " ", match[0])
+
+
+def _blank_name(match: re.Match[str]) -> str:
+    word = match[0]
+    if not re.search(r"\d", word):
+        return word
+    score = _SCORE_AT_END.search(word[-40:])
+    return (score[0] if score else "").rjust(len(word))

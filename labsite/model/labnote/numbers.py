@@ -1,6 +1,7 @@
 """Reads the numbers that a text reports, as scientists write them in Markdown and LaTeX."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,7 +16,7 @@ _POWER = (
 )
 _THOUSANDS = r"(?:,|\{,\}|\\,|[\u2009\u202f])"
 NUMBER = (
-    r"(?:(?P<sign>[-−–]|\$-\$)|\+)?"
+    r"(?:(?P<sign>[-−–]|\$-\$|\\textminus ?)|\+)?"
     rf"(?:(?P<power>{_POWER})|(?P<digits>0,[0-9]+(?![0-9,.][0-9])"
     rf"|[0-9]{{1,3}}(?:{_THOUSANDS}[0-9]{{3}})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
     rf"(?:[eE](?P<e>[-+−]?[0-9]{{1,3}})(?![0-9])"
@@ -23,16 +24,20 @@ NUMBER = (
 )
 _REPORTED = re.compile(
     # A dash after a digit or a word makes a range, and is no minus.
-    r"(?:(?<![A-Za-z0-9%)\]}-])(?<![0-9]\$)(?=[-−–+$])|(?<![0-9])(?<![0-9]\.)(?=\.?[0-9]))"
+    r"(?:(?<![A-Za-z0-9%)\]}+-])(?<![0-9]\$)(?<!\+/)(?=[-−–+$\\])"
+    r"|(?<![0-9])(?<![0-9]\.)(?=\.?[0-9]))"
     rf"{NUMBER}(?:(?P<percent>(?:\\,|[ ~\u00a0\u202f$])?\\?%| ?per ?cent\b)|(?P<unit>[A-Za-zµμ]*))"
 )
-_BAR = r"(?:\b(?:bars?|thresholds?|targets?|goals?|cut-?offs?|criterion)\b|阈值|目标|门槛)"
+_BAR = (
+    r"(?:\b(?:bars?|thresholds?|goals?|cut-?offs?|criterion)\b|阈值|目标(?!域)|门槛"
+    r"|(?<!\bon )\btargets?\b(?![ -](?:domain|task|language|model|class|data|set\b(?! at| to))))"
+)
 _GAP = r"[\s$`*_~({]*"
 _AFTER_A_BAR = re.compile(
     r"(?:[<>≥≤⩾⩽]=?|\\[gl]eq?(?:slant)?|\b(?:at (?:least|most)|no (?:more|less) than|above|below"
     r"|under|short of)|至少|不低于|不超过|不高于"
     rf"|{_BAR}(?:(?: for| on)? (?!with|at\b)[\w@-]+(?= (?:of|is|was)\b))?"
-    r"(?: (?:value|of|is|was|set (?:at|to)))* ?[:=：为是]?)"
+    r"(?: (?:value|of|is|was|set (?:at|to)))* ?(?:[=!]=|[:=：为是])?)"
     rf"{_GAP}$",
     re.IGNORECASE,
 )
@@ -40,9 +45,13 @@ _BEFORE_A_BAR = re.compile(
     rf"[\s$`*_}}]*(?:(?:locked|pre-locked|(?-i:[A-Z][\w@]*)) )?的?{_BAR}(?![ _](?:met|reached))",
     re.IGNORECASE,
 )
-_NOT_A_COMPARISON = re.compile(rf"(?:[-=]>|^\s*>+|<[A-Za-z/][^<>]*>){_GAP}$")
-_NAMES_A_BAR = re.compile(rf"(?:\\\w+|\W)*(?:\w+ )?{_BAR}(?: \w+)?\W*", re.IGNORECASE)
+_NOT_A_COMPARISON = re.compile(rf"(?:[-=]>|^[\s*+>-]*>|<[A-Za-z/][^<>]*>){_GAP}$")
+_CALLED_A_RESULT = re.compile(r"[\s$`*_}]*(?:measured|achieved|observed|reached)\b", re.IGNORECASE)
+_NAMES_A_BAR = re.compile(
+    rf"(?:\\\w++|\W)*(?:(?!with|no )\w+ )?{_BAR}(?: (?!met|reached)\w+)?\W*", re.IGNORECASE
+)
 _WORD_BEFORE = re.compile(r"([^\W\d]\w*)[ =]$")
+_STEPS_AFTER = re.compile(r"[ ~-]?(?:(?:\w+ )?(?:step|epoch|iteration)|个? ?(?:epoch|轮|步))", re.I)
 _CELL_EDGE = re.compile(r"(?<!\\)[|&]")
 _CONTEXT = 80
 
@@ -56,6 +65,7 @@ class Reported:
     unit: str  # "%" for a percentage.
     is_stated_as_bar: bool
     word_before: str
+    counts_steps: bool
 
     @property
     def end(self) -> int:
@@ -81,13 +91,12 @@ def reported_numbers(text: str, *, is_latex: bool = False) -> Iterator[Reported]
             header = cells
         elif not line.strip():
             header = []
+        edges = [edge.start() for edge in _CELL_EDGE.finditer(line)]
+        first_cell = next((cell for cell in cells if cell.strip()), "")
         for match in _REPORTED.finditer(rest):
             start, end = match.span()
             before, after = line[max(start - _CONTEXT, 0) : start], line[end : end + _CONTEXT]
-            column = len(_CELL_EDGE.findall(line, 0, start)) if 1 < len(cells) < 50 else None
-            labels = (
-                [] if column is None else [header[column], *[c for c in cells if c.strip()][:1]]
-            )
+            labels = [header[bisect_left(edges, start)], first_cell] if edges else []
             word = _WORD_BEFORE.search(before)
             yield Reported(
                 written=text[offset + start : offset + end],
@@ -97,13 +106,14 @@ def reported_numbers(text: str, *, is_latex: bool = False) -> Iterator[Reported]
                 unit="%" if match["percent"] else match["unit"],
                 is_stated_as_bar=_is_stated_as_bar(before, after, labels),
                 word_before=word[1].casefold() if word else "",
+                counts_steps=bool(_STEPS_AFTER.match(after)),
             )
         offset += len(line) + 1
 
 
 def _is_stated_as_bar(before: str, after: str, labels: list[str]) -> bool:
     """`labels` head its column and its row, if it is in a table."""
-    return bool(
+    return not _CALLED_A_RESULT.match(after) and bool(
         (_AFTER_A_BAR.search(before) and not _NOT_A_COMPARISON.search(before))
         or _BEFORE_A_BAR.match(after)
         or any(_NAMES_A_BAR.fullmatch(label[:_CONTEXT]) for label in labels)

@@ -12,6 +12,10 @@ from labsite.model.labnote.numbers import Reported, reported_numbers
 
 _STEPS = ("steps", "step", "epoch", "epochs")
 _IN_PERCENT = re.compile(r"pct|percent|%", re.IGNORECASE)
+_LEADS_TO_A_RESULT = re.compile(
+    r"|of|to|is|was|be|are|at|by|in|than|and|or|from|about|around|over|under|above|below|least|most"
+    r"|(?:reach|exceed|get|hit|beat|give|score|achieve|gain|yield|take|top)(?:e?[sd])?"
+)
 _MULTIPLES = {"k": 3, "K": 3, "M": 6, "B": 9}
 
 
@@ -53,6 +57,10 @@ class Registry:
             for number in reported_numbers(text)
             if number.written.isdigit() and _names_a_setting(number.word_before, metrics)
         }
+        # The digits of a name, as in "top 5 accuracy on CIFAR 10".
+        names = {name for bar in self._bars for name in (bar.metric, f"on {bar.split}")}
+        named = (number for name in names for number in reported_numbers(name))
+        self._settings |= {(n.word_before, n.written) for n in named if n.word_before}
 
     def check(self, text: str, *, is_latex: bool = False) -> tuple[int, list[Failure]]:
         """How many numbers the text reports, and those that fail."""
@@ -64,7 +72,7 @@ class Registry:
         is_threshold = any(_states(number, bar) for bar in self._bars)
         if is_threshold and number.is_stated_as_bar:
             return None
-        if number.written.isdigit() and number.value in self._steps and not is_threshold:
+        if number.counts_steps and number.value in self._steps:
             return None
         # A tie may be rounded either way.
         margin = Decimal("0.5").scaleb(int(number.value.as_tuple().exponent))
@@ -93,8 +101,7 @@ def _is_step(item: Measured) -> bool:
 
 
 def _names_a_setting(word: str, metrics: set[str]) -> bool:
-    links = ("of", "to", "is", "was", "at", "by", "in", "than", "and", "or", "reach", "reaches")
-    return bool(word) and word not in links and not any(word in metric for metric in metrics)
+    return not _LEADS_TO_A_RESULT.fullmatch(word) and not any(word in name for name in metrics)
 
 
 def _states(number: Reported, bar: Bar) -> bool:
