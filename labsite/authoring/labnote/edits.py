@@ -1,5 +1,6 @@
 """Changes single lines of a card's text, and leaves the rest as a person wrote it."""
 
+import re
 from collections.abc import Iterable
 
 from labsite.authoring.labnote.workbench import bullet
@@ -29,10 +30,14 @@ def with_boxes(text: str, boxes: Iterable[Box]) -> str:
 
 def _with_lines(text: str, name: str, new: str) -> str:
     lines, home = text.split("\n"), _HOMES.get(name, "Finding")
-    if field := parse_card(text).fields.get(name):
+    card = parse_card(text)
+    if field := card.fields.get(name):
         is_one_word = name in ("status", "mechanical_verdict", "decision")
         # What a person added after the word, or below it, stays.
-        remark = "".join(field.value.partition("\n")[0].partition(" ")[1:]) if is_one_word else ""
+        said = lines[field.line - 1].partition(name)[2].lstrip(" :：")
+        has_word = is_one_word and card.value(name)
+        remark = re.sub(r"^[*_`]*[A-Za-z]*[*_`]*", "", said) if has_word else ""
+        remark = f" {remark}" if remark[:1].isalnum() else remark
         lines[field.line - 1 : field.line if is_one_word else field.last_line] = [new + remark]
         return "\n".join(lines)
     section = next((s for s in sections(text) if s.is_about(home.lower())), None)

@@ -15,7 +15,7 @@ def park_card(bench: Workbench, card_id: str, reason: str) -> JsonObject:
     with bench.writing():
         book = bench.read()
         card = bench.card(book, card_id)
-        if card.text.value("status") != "deferred":
+        if card.text.word("status") != "deferred":
             text = with_field(with_field(card.text.text, "status", "deferred"), "decision", "park")
             bench.write(card_file(card.id), text)
             why = f" ({reason})" if reason else ""

@@ -1,7 +1,6 @@
 """`results.tsv`: a row for each card. Rows and columns that a person added stay."""
 
-import csv
-import io
+import re
 from collections.abc import Mapping
 
 from labsite.authoring.labnote.workbench import Workbench
@@ -9,6 +8,7 @@ from labsite.model.labnote.metrics import as_number
 from labsite.model.text import one_line
 
 _FILE = "labbook/results.tsv"
+_CELL = re.compile(r'("(?:[^"]|"")*+"|[^\t\n]*)([\t\n])')
 _COLUMNS = (
     "entry_id",
     "status",
@@ -28,21 +28,39 @@ def start_results(bench: Workbench) -> None:
 
 
 def record_result(bench: Workbench, cells: Mapping[str, str]) -> None:
-    rows = list(csv.reader(io.StringIO(bench.text(_FILE)), delimiter="\t"))
-    header = rows.pop(0) if rows and "entry_id" in rows[0] else []
-    header += [name for name in _COLUMNS if name not in header]
-    key = header.index("entry_id")
-    row = next((row for row in rows if row[key : key + 1] == [cells["entry_id"]]), None)
+    rows = _rows(bench.text(_FILE))
+    header = next((row for row in rows if "entry_id" in map(_bare, row)), None)
+    if header is None:
+        rows.insert(0, header := [])
+    header += [name for name in _COLUMNS if name not in map(_bare, header)]
+    column = {_bare(name): index for index, name in enumerate(header)}
+    key, card_id = column["entry_id"], cells["entry_id"]
+    row = next((row for row in rows if len(row) > key and _bare(row[key]) == card_id), None)
     if row is None:
         rows.append(row := [])
     row += [""] * (len(header) - len(row))
     for name, cell in cells.items():
-        row[header.index(name)] = _as_text(one_line(cell))
-    table = io.StringIO()
-    csv.writer(table, delimiter="\t", lineterminator="\n").writerows([header, *rows])
-    bench.write(_FILE, table.getvalue())
+        # The original's title is the card's id. Any other may be a person's.
+        if name != "title" or _bare(row[column[name]]) in ("", card_id):
+            row[column[name]] = _written(one_line(cell))
+    bench.write(_FILE, "".join("\t".join(row) + "\n" for row in rows))
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run it as a formula."""
-    return f"'{cell}" if cell.startswith(tuple("=+-@")) and as_number(cell) is None else cell
+def _rows(text: str) -> list[list[str]]:
+    """Cells as they are written. The csv module would requote them, and trip on a lone quote."""
+    rows: list[list[str]] = [[]]
+    for cell, end in _CELL.findall(text.removesuffix("\n") + "\n" if text else ""):
+        rows[-1].append(cell)
+        if end == "\n":
+            rows.append([])
+    return rows[:-1]
+
+
+def _bare(cell: str) -> str:
+    return cell.strip('" ')
+
+
+def _written(cell: str) -> str:
+    if cell.startswith(tuple("=+-@")) and as_number(cell) is None:
+        cell = f"'{cell}"  # A spreadsheet would run it as a formula.
+    return '"{}"'.format(cell.replace('"', '""')) if '"' in cell else cell

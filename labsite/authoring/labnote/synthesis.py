@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
 import yaml
 
@@ -20,7 +21,7 @@ _STATE_FILE = "trace/research-state.yaml"
 _WRITTEN_FILE = "labbook/written.json"  # Marks of the lines that were last written, by file.
 # What the original writes in the sections that both tools have.
 _OF_THE_ORIGINAL = re.compile(
-    rf"{TALLY.pattern}|(?:- )?_\(.*\)_|_No entries yet\._"
+    rf"{TALLY.pattern}|(?:- )?_\((?:fill|no|none)\b.*\)_|_No entries yet\._"
     r"|- (?:Target met|Best so far): `[^`]*`(?: \(target not met\))?"
     r"|\| E\d\S* \| \S+ \| \S+ \| `[^`]*` \|"
 )
@@ -127,14 +128,18 @@ def _mark(line: str) -> str:
     return text_digest(line)[:10]
 
 
+def _parsed_state(text: str) -> JsonObject:
+    # JSON first, since YAML takes 1e-07 for text.
+    for load in (json.loads, yaml.safe_load):
+        with suppress(yaml.YAMLError, TypeError, ValueError, RecursionError):
+            if isinstance(state := json.loads(json.dumps(load(text) or {}, default=str)), dict):
+                return state
+    return {"unread": text}
+
+
 def _write_state(bench: Workbench, book: Labbook, verified: int) -> None:
     # The original writes JSON under this name, and reads it back as JSON.
-    try:
-        state = json.loads(json.dumps(yaml.safe_load(bench.text(_STATE_FILE)) or {}, default=str))
-    except (yaml.YAMLError, TypeError, ValueError):
-        state = None
-    if not isinstance(state, dict):
-        state = {"unread": bench.text(_STATE_FILE)}
+    state = _parsed_state(bench.text(_STATE_FILE))
     nodes = parse_tree(tree(bench))
     buggy = sum(node.is_buggy for node in nodes)
     new = {

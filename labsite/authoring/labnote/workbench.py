@@ -30,8 +30,8 @@ def bullet(name: str, value: str) -> str:
 
 def paragraphs(text: str) -> str:
     """The same, for text that stands by itself."""
-    escaped = re.sub(r"(?m)^##", r"\#\#", displayable(text).strip())
-    return re.sub(r"(?m)^(\s*- *)\[(?=[ xX-]\])", r"\1\[", escaped)
+    escaped = re.sub(r"(?m)^([ \t]*+)(?=#+(?: |$))", r"\1\\", displayable(text).strip())
+    return re.sub(r"(?m)^([ \t]*+[-*+] *+)\[(?=[ xX-]\])", r"\1\[", escaped)
 
 
 class Workbench:

@@ -26,8 +26,8 @@ _FIELDS = {
     "finding": ("mechanical_verdict", "narrative", "lesson"),
     "next": ("decision", "proposed_plans"),
 }
-_TITLE = re.compile(r"# +(?:E\d+\S*\s*(?:[—–:-]+\s*|$))?(?P<title>.*)")
-_LINK = re.compile(r"(\w+)=(.*?)(?=\s+\w+=|$)")
+_TITLE = re.compile(r"# +(?:E\d\S*\s*+(?:[—–:-]+\s*|$))?(?P<title>.*)")
+_LINK = re.compile(r"\b(\w+)=(.*?)(?=\s\w+=|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,11 @@ class CardText:
 
     def value(self, name: str) -> str:
         return without_placeholders(self.fields[name].value) if name in self.fields else ""
+
+    def word(self, name: str) -> str:
+        """Of a field that holds one word, without any remark that follows it."""
+        found = re.search(r"[^\W_]+", self.value(name).partition("\n")[0])
+        return found[0].lower() if found else ""
 
     @property
     def links(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from labsite.model.records import JsonObject
 
 _LOCKED_AT = re.compile(r"Locked at: *(\d[^\s_*]*)")
 _LOCK = re.compile(r"(?m)^[_*]Lock: *([^\s_*]+)")
-_FENCE = re.compile(r"(?m)^\s*(?:```|~~~).*$")
+_FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~).*$")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ Line = tuple[int, str]  # Its number, from 1, and its text.
 
 BOX = re.compile(r"\s*[-*+]\s*\[(?P<mark>[ xX-]?)\](?!\()\s*(?P<text>\S.*)")
 _FIELD = re.compile(r"[-*+] +(?P<name>\w+) ?[:：](?P<value>.*)")
-_PLACEHOLDER = re.compile(r"(?:[-*+] +)?(?:_\(.*\)_|\*\(.*\)\*|.*`None=None`.*)")
+_PLACEHOLDER = re.compile(r"(?:[-*+] ++)?(?:_\(.*\)_|\*\(.*\)\*|.*`None=None`.*)")
 
 
 @dataclass(frozen=True, slots=True)
