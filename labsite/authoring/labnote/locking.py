@@ -54,6 +54,7 @@ def init(
     if not config.is_file():
         with bench.writing():
             if not config.is_file():
+                _refuse_second_lock(bench)
                 return reply | _start(bench, hypothesis, _bars(bars), target, thread)
     book = bench.read()
     asked = locks.terms(paragraphs(hypothesis), _bars(bars), target)
@@ -69,12 +70,12 @@ def init(
 def append(bench: Workbench, new: NewCard) -> JsonObject:
     if len(new.narrative) > MOST_NARRATIVE_BULLETS:
         raise LabsiteError(f"a narrative has at most {MOST_NARRATIVE_BULLETS} bullets. Join some.")
-    if re.search(r"\s", new.plan_id):
+    if " " in new.plan_id or not new.plan_id.isprintable():
         raise LabsiteError(f"\"{new.plan_id}\" can't be a plan's id. Use one word, such as P2.")
     with bench.writing():
         book = bench.read()
         refuse_moved_goal(bench, book)
-        bars = _bars(new.bars) or [box.text for box in book.config.boxes]
+        bars = _bars(new.bars) or book.bars
         card_id, git = _next_id(bench, book), git_state(bench.path)
         hypothesis = paragraphs(new.hypothesis) or book.config.hypothesis or paragraphs(new.title)
         text = _card_text(card_id, new, hypothesis or "_(missing)_", bars, git)
@@ -107,15 +108,26 @@ def refuse_moved_goal(bench: Workbench, book: Labbook) -> None:
         )
 
 
+def _refuse_second_lock(bench: Workbench) -> None:
+    """Deleting config.md must not be a way to new terms."""
+    book = bench.read()
+    if CONFIG in book.journal_locks or (CONFIG in book.lock_records and book.cards):
+        raise CheckFailedError(
+            f"{bench.path / names.CONFIG_FILE} was locked, and is missing. Restore it, or start"
+            " another experiment in another folder."
+        )
+
+
 def _start(
     bench: Workbench, hypothesis: str, bars: list[str], target: JsonObject, thread: str
 ) -> JsonObject:
     aim = target_bar(target)
+    unused = ['the target has no "threshold", so it sets no bar.'] if target and not aim else []
     bars = bars or ([str(aim)] if aim else [])
     blocks = [
         f"# Labbook config — {bench.name}",
         f"_Locked at: {now()}_",
-        *("## Thread", one_line(thread).lstrip("#") or "_(none)_"),
+        *("## Thread", paragraphs(one_line(thread)) or "_(none)_"),
         *("## Global hypothesis", paragraphs(hypothesis) or "_(none)_"),
         *("## target_score", f"```json\n{readable_json(target)}```"),
         "## Pre-locked bars (do not edit thresholds after lock)",
@@ -142,7 +154,7 @@ def _start(
         "bars": bars,
         "digest": digest,
         "git": asdict(git),
-        "warnings": _form_warnings(bars, target),
+        "warnings": [*unused, *_form_warnings(bars, target)],
     }
 
 

@@ -66,7 +66,7 @@ def research(bench: Workbench) -> JsonObject:
     return {
         "hypothesis": book.config.hypothesis,
         "target": book.target,
-        "bars": [box.text for box in book.config_lock.boxes(book.config.boxes)],
+        "bars": book.bars,
         "cards": brief.pop("cards"),
         "metrics": book.current and book.current.summary,
         "tree": tree(bench) or None,
@@ -82,6 +82,7 @@ def research(bench: Workbench) -> JsonObject:
 def _card_json(book: Labbook, card: StoredCard) -> JsonObject:
     standing, run = book.standing(card), book.run_of(card)
     unverified = [f"{number.written} was not measured" for number in standing.unverified]
+    overridden = ["it claims a verdict or status that it was not given"] * standing.is_overridden
     return {
         "entry_id": card.id,
         "title": card.text.title,
@@ -94,7 +95,7 @@ def _card_json(book: Labbook, card: StoredCard) -> JsonObject:
         "metric": standing.metric or None,
         "value": as_json_number(standing.value),
         "lesson": card.text.value("lesson"),
-        "issues": [*standing.doubts(), *unverified],
+        "issues": [*standing.doubts(), *overridden, *unverified],
         "metrics": run.summary if run and standing.verdict else None,
     }
 

@@ -16,7 +16,6 @@ from labsite.model.labnote.bars import (
     evaluate,
     parse_bar,
     status_of,
-    target_bar,
     verdict_of,
 )
 from labsite.model.labnote.cards import parse_card
@@ -50,7 +49,7 @@ def verify(bench: Workbench, card_id: str, *, auto_mark: bool = True) -> JsonObj
 
 
 def target_met(book: Labbook, card: StoredCard) -> bool | None:
-    aim = target_bar(book.target)
+    aim = book.aim
     return evaluate([Box(str(aim))], book.run_of(card), book.target)[0].holds if aim else None
 
 

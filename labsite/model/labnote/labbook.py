@@ -1,10 +1,10 @@
 """A labbook as its files have it, and what follows from them for each card."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from labsite.model.labnote.bars import Bar, Verdict, evaluate, parse_bar, target_bar
+from labsite.model.labnote.bars import Bar, Verdict, evaluate, parse_bar, target_bar, verdict_of
 from labsite.model.labnote.cards import CardText
 from labsite.model.labnote.config import Config
 from labsite.model.labnote.locks import CONFIG, Lock, LockState, check_lock, terms
@@ -72,11 +72,26 @@ class Labbook:
     def target(self) -> JsonObject:
         return self.config_lock.target(self.config.target)
 
+    @cached_property
+    def bars(self) -> list[str]:
+        """The experiment's own, as they were locked. Only one in free text can be waived."""
+        boxes = self.config_lock.boxes(self.config.boxes)
+        return [box.text for box in boxes if box.mark != "-" or parse_bar(box.text, self.target)]
+
+    @cached_property
+    def aim(self) -> Bar | None:
+        """The target. If it gives no direction, a bar on its metric may."""
+        aim = target_bar(self.target)
+        if aim is None or self.target.keys() & {"direction", "higher_is_better"}:
+            return aim
+        bars = filter(None, (parse_bar(text, self.target) for text in self.bars))
+        ops = {bar.op[0] for bar in bars if bar.metric.casefold() == aim.metric.casefold()}
+        return replace(aim, op="<=") if ops == {"<"} else aim
+
     @property
     def goal(self) -> list[Box]:
-        """The target and the experiment's own bars, as they were locked."""
-        aim = target_bar(self.target)
-        bars = [box.text for box in self.config_lock.boxes(self.config.boxes)]
+        """The target and the experiment's own bars."""
+        aim, bars = self.aim, self.bars
         others = (text for text in bars if aim is None or parse_bar(text, self.target) != aim)
         return list(map(Box, dict.fromkeys([*([str(aim)] if aim else []), *others])))
 
@@ -88,7 +103,8 @@ class Labbook:
     def registry(self) -> Registry:
         texts = [card.text for card in self.cards]
         set_ups = [t for c in texts for t in (c.title, c.hypothesis, c.value("change"))]
-        return Registry(self.measured, self._locked_bars(), [self.config.hypothesis, *set_ups])
+        measured = [*self.measured, *self._judged_values()]
+        return Registry(measured, self._locked_bars(), [self.config.hypothesis, *set_ups])
 
     def lock(self, card: StoredCard) -> Lock:
         text = card.text
@@ -134,19 +150,28 @@ class Labbook:
         said = str(card.report.get("verdict"))
         verdict = Verdict(said) if said in list(Verdict) else None
         given = str(card.report.get("status") or "open") if verdict else "open"
-        claimed = (card.text.value("status").lower(), card.text.value("mechanical_verdict").lower())
+        claimed = (card.text.word("status"), card.text.word("mechanical_verdict"))
         recorded = card.snapshot_record.get("digest")
         metric, value = self._main_value(run)
+        bars = evaluate(lock.boxes(card.text.boxes), run, lock.target(self.target))
+        # Boxes and metrics agree, and neither gives what the report says.
+        is_unearned = (
+            given == "verified"
+            and lock.state is not LockState.BROKEN
+            and all(bar.mark == bar.true_mark for bar in bars)
+            and verdict_of(bar.mark for bar in bars) is not Verdict.SUPPORTED
+        )
         return Standing(
             verdict=verdict,
             status="deferred" if claimed[0] == "deferred" else given,
             lock=lock.state,
             edited=lock.edited,
             is_post_hoc=bool(run and run.digest in (lock.record or {}).get("metrics_at_lock", ())),
-            bars=evaluate(lock.boxes(card.text.boxes), run, lock.target(self.target)),
+            bars=bars,
             unverified=unverified(self.number_failures(card)[1]),
             is_snapshot_altered=bool(recorded) and recorded != (run and run.digest),
-            is_overridden=claimed[0] not in ("", "open", "deferred", given)
+            is_overridden=is_unearned
+            or claimed[0] not in ("", "open", "deferred", given)
             or claimed[1] not in ("", verdict or Verdict.INCONCLUSIVE),
             metric=metric,
             value=value,
@@ -161,7 +186,7 @@ class Labbook:
             and standing.is_measured
             and not standing.is_in_doubt
             and self.config_lock.state is not LockState.BROKEN
-            and all(bar.holds for bar in goal if bar.threshold)
+            and all(bar.holds for bar in goal)
         )
 
     def _main_value(self, run: Run | None) -> tuple[str, str]:
@@ -173,6 +198,15 @@ class Labbook:
             return (is_unnamed and run.primary_metric) or bar.metric, value
         primary = run.value(run.primary_metric) if run.primary_metric else None
         return ("", "") if primary is None else (run.primary_metric, str(primary))
+
+    def _judged_values(self) -> Iterator[Measured]:
+        """A bar shows its metric to be one, even under a name such as target_accuracy."""
+        for card in self.cards:
+            run = card.snapshot
+            for result in evaluate(card.text.boxes, run, self.target):
+                bar, value = parse_bar(result.text, self.target), as_number(result.value)
+                if run and bar and value is not None:
+                    yield Measured(value, (bar.metric,), run.source)
 
     def _locked_bars(self) -> Iterator[Bar]:
         boxes = list(self.goal) if self.config_lock.record or not self.config_lock.edited else []

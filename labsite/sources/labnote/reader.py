@@ -19,6 +19,7 @@ from labsite.model.labnote.labbook import (
     report_file,
     snapshot_file,
 )
+from labsite.model.labnote.locks import CONFIG
 from labsite.model.labnote.metrics import Run, as_number, measurements
 from labsite.model.labnote.overview import parse_journal
 from labsite.model.labnote.registry import Measured
@@ -42,12 +43,16 @@ def read_labbook(folder: ExperimentFolder, labbook_id: str = "") -> Labbook:
     runs = {n: Run(n, found) for n, found in metrics.items() if isinstance(found, dict)}
     summary = next((name for name in SUMMARY_FILES if name in metrics), "")
     locks = (name.removesuffix(".json") for name in folder.names("labbook/locks", r"[^.].*\.json"))
+    journal_locks = _journal_locks(folder.text(JOURNAL_FILE) or "")
+    for name in sorted(journal_locks.keys() - {CONFIG, *(card.id for card in cards)}):
+        cause, fix = "it was locked, and is missing", "Restore it. To set a card aside, park it."
+        folder.files.report(folder.path / card_file(name), None, cause, fix, Severity.CAUTION)
     return Labbook(
         id=labbook_id or folder.path.resolve().name,
         config=config,
         cards=cards,
         lock_records={name: folder.object(lock_file(name)) or {} for name in locks},
-        journal_locks=dict(_journal_locks(folder.text(JOURNAL_FILE) or "")),
+        journal_locks=journal_locks,
         current=runs.get(summary),
         other_runs=[run for run in runs.values() if run.plan_id],
         measured=list(_measured(metrics, cards)),
@@ -67,10 +72,13 @@ def _cards(folder: ExperimentFolder) -> Iterator[StoredCard]:
         yield StoredCard(card_id, card, folder.object(report_file(card_id)) or {}, run)
 
 
-def _journal_locks(text: str) -> Iterator[tuple[str, str]]:
+def _journal_locks(text: str) -> dict[str, str]:
+    """The first of each: a later one would be a second lock."""
+    locks: dict[str, str] = {}
     for entry in parse_journal(text):
         if found := re.search(r"(?m)^- lock: ([0-9a-f]{64})", entry.text):
-            yield entry.title.partition(" ")[0], found[1]
+            locks.setdefault(entry.title.partition(" ")[0], found[1])
+    return locks
 
 
 def _metrics_files(folder: ExperimentFolder, below: str, depth: int) -> Iterator[str]:
