@@ -11,12 +11,13 @@ from labsite.model.records import JsonObject
 CONFIDENCE_GATE = 0.7
 
 _TEXTS = ("hypothesis", "title", "change", "plan_id", "command")
+_TOKEN = re.compile(r"(?<![a-z\d])-?\d+(?:\.\d+)?(?:e-?\d+)?|[a-z\d]+|[^\W_]|[<>≥≤]")
 _RESUME = "Correct the command, and run the loop again to resume."
 
 
 def candidates_in(reply: Any) -> list[JsonObject]:
     found = reply.get("candidates") if isinstance(reply, dict) else reply
-    if not isinstance(found, list) or not all(map(_is_candidate, found)):
+    if not isinstance(found, list) or not all(map(is_candidate, found)):
         raise LabsiteError(
             'the --propose command must print {"candidates": […]}, each with a "hypothesis", and'
             f' any "bars" as a list of texts. {_RESUME}'
@@ -65,7 +66,7 @@ def champion_of(
     return champion, bouts
 
 
-def _is_candidate(item: Any) -> bool:
+def is_candidate(item: Any) -> bool:
     if not isinstance(item, dict) or not str(item.get("hypothesis") or "").strip():
         return False
     bars = item.get("bars") or []
@@ -75,6 +76,4 @@ def _is_candidate(item: Any) -> bool:
 
 def _gist(hypothesis: str) -> str:
     """Without case, spacing and punctuation, but for that of numbers and comparisons."""
-    return " ".join(
-        re.findall(r"(?<!\w)-?\d+(?:\.\d+)?(?:e-?\d+)?|[^\W_]+|[<>≥≤]", hypothesis.casefold())
-    )
+    return " ".join(_TOKEN.findall(hypothesis.casefold()))

@@ -1,5 +1,6 @@
 """Research, decide, act, verify, reflect. Each step is noted as it ends, so that a loop resumes."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from labsite.authoring.labnote import trace
-from labsite.authoring.labnote.deciding import candidates_in, champion_of, untried
+from labsite.authoring.labnote.deciding import candidates_in, champion_of, is_candidate, untried
 from labsite.authoring.labnote.drivers import Driver, DriverFailedError
 from labsite.authoring.labnote.edits import with_field, with_narrative
 from labsite.authoring.labnote.locking import NewCard, append, refuse_moved_goal
@@ -20,6 +21,7 @@ from labsite.authoring.labnote.workbench import Workbench
 from labsite.errors import LabsiteError
 from labsite.model.digests import stringify
 from labsite.model.labnote import labbook as names
+from labsite.model.labnote.bars import parse_bar
 from labsite.model.labnote.cards import MOST_NARRATIVE_BULLETS
 from labsite.model.labnote.labbook import Labbook, StoredCard
 from labsite.model.labnote.metrics import Run
@@ -52,15 +54,22 @@ class Loop:
     def run(self, max_rounds: int) -> JsonObject:
         try:
             with FileLock(self._bench.path / "labbook" / ".labsite-loop.lock", timeout=0):
-                state = self._bench.object_to_edit(_STATE_FILE)
-                self._rounds, self._round = state.get("rounds", []), state.get("round", {})
-                if state:
+                if is_resumed := self._load():
                     self._say(f"Resuming at round {len(self._rounds) + 1}.")
-                return self._end(self._play(max_rounds)) | {"resumed": bool(state)}
+                self._warn_of_free_text()
+                return self._end(self._play(max_rounds)) | {"resumed": is_resumed}
         except Timeout as error:
             raise LabsiteError(f"another loop is running in {self._bench.path}.") from error
         except DriverFailedError as error:
             raise LabsiteError(f"{error}. {_RESUME}") from error
+
+    def _warn_of_free_text(self) -> None:
+        book = self._bench.read()
+        for bar in (bar for bar in book.bars if parse_bar(bar, book.target) is None):
+            self._say(
+                f"warning: “{bar}” can't be evaluated, so no round can meet the target. If it does"
+                f" not apply, mark it [-] in {self._bench.path / names.CONFIG_FILE}."
+            )
 
     def _play(self, max_rounds: int) -> str:
         """Gives the reason for stopping."""
@@ -108,11 +117,8 @@ class Loop:
         tree = parse_tree(self._bench.object_to_edit(names.TREE_FILE))
         used = [run.plan_id for run in book.other_runs] + [c.text.plan_id for c in book.cards]
         used += [node.plan_id for node in tree] + [end.plan_id for end in dead_ends(self._bench)]
-        return (
-            wanted
-            if wanted not in ("", *used) and " " not in wanted
-            else trace.next_name("P", used)
-        )
+        is_usable = wanted not in used and re.fullmatch(r"\w[\w.-]*", wanted)
+        return wanted if is_usable else trace.next_name("P", used)
 
     def _card_id(self) -> str:
         """The round's card, which is locked now unless it was before an interruption."""
@@ -213,8 +219,26 @@ class Loop:
             "evidence_stub": stub,
         }
 
+    def _load(self) -> bool:
+        state = self._bench.object_to_edit(_STATE_FILE)
+        match state:
+            case {"rounds": list(rounds), "round": dict(current)} if _is_whole(current):
+                self._rounds, self._round = rounds, current
+            case _ if state:
+                raise LabsiteError(
+                    f"{self._bench.path / _STATE_FILE}:1: it is not as the loop left it. Delete it"
+                    " to start a new loop; the cards stay."
+                )
+        return bool(state)
+
     def _save(self) -> None:
         self._bench.write_json(_STATE_FILE, {"rounds": self._rounds, "round": self._round})
+
+
+def _is_whole(current: JsonObject) -> bool:
+    is_named = all(isinstance(current.get(name), str) for name in ("plan_id", "node"))
+    has_all = is_named and current.keys() >= {"round", "parent"}
+    return not current or (has_all and is_candidate(current.get("candidate")))
 
 
 def _shortfall(bar: JsonObject) -> str:
