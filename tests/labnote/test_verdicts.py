@@ -177,6 +177,7 @@ def test_a_target_takes_its_direction_from_a_bar(lab):
         ('{"primary_metric": "F1", "threshold": "0.9", "split": "dev"}', "F1 >= 0.9 on dev"),
         ('{"target_score": {"metric": "L", "threshold": 2, "direction": "minimize"}}', "L <= 2"),
         ("CER <= 0.05 on test", "CER <= 0.05 on test"),
+        ('{"metric": " F1\\n", "threshold": 1, "split": "a\\n## b"}', "F1 >= 1 on a ## b"),
         ("0.9", "primary_metric >= 0.9"),
     ],
 )

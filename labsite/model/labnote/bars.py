@@ -11,6 +11,7 @@ from labsite.model.labnote.metrics import Run, as_number
 from labsite.model.labnote.numbers import NUMBER, value_of
 from labsite.model.labnote.pages import Box
 from labsite.model.records import JsonObject
+from labsite.model.text import one_line
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _COMPARISONS |= {"==": operator.eq, "!=": operator.ne}
@@ -96,11 +97,12 @@ def target_bar(target: JsonObject) -> Bar | None:
         return None
     direction = str(target.get("direction") or "").lower()
     is_downwards = direction.startswith(_DOWNWARDS) or target.get("higher_is_better") is False
+    metric = target.get("metric") or target.get("primary_metric") or "primary_metric"
     return Bar(
-        metric=str(target.get("metric") or target.get("primary_metric") or "primary_metric"),
+        metric=one_line(str(metric)),
         op="<=" if is_downwards else ">=",
         threshold=threshold,
-        split=str(target.get("eval_set") or target.get("split") or ""),
+        split=one_line(str(target.get("eval_set") or target.get("split") or "")),
     )
 
 

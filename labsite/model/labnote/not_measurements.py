@@ -56,7 +56,7 @@ _INDEX = rf"\d++(?:,\d{{3}})*{_WHOLE}"
 _ADDRESS = r"[^\s<>)\]}|\x80-\U0010ffff]+"  # Chinese goes on without a space.
 _IDS = (
     rf"(?:https?|ftp|s3)://{_ADDRESS}|\blocus=[\w./\\#\[\]-]+",
-    rf"\b10\.\d{{4,9}}/{_ADDRESS}|\barXiv: ?[\d.]+(?:v\d+)?",
+    rf"\b10\.\d{{4,9}}/(?!\d{{1,3}}\.\d){_ADDRESS}|\barXiv: ?[\d.]+(?:v\d+)?",
     r"(?<![\w./-])(?:\.{1,2}/[\w./-]+|/?[A-Za-z_][\w.-]*+(?:/[\w.-]++)*/[\d._-]*+[A-Za-z][\w.-]*)",
     r"(?<![\w.-])[\w.-]{1,200}\.(?:jsonl?|[ct]sv|md|tex|txt|png|pdf|svg|py|ya?ml|pt|ckpt|log)\b",
     r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
@@ -110,20 +110,21 @@ _LATEX_LAYOUT = (
     r"-?[\d.]{1,10} ?\\(?:text|line|column)(?:width|height)",
     r"(?:\[|\\[a-z]{0,9}(?:skip|kern|sep)[ =]?)-?[\d.]{1,10}(?:pt|em|ex|mm|cm)\b",
 )
+_TERMINAL_COLOURS = (r"\x1b\[[\d;]*m",)
 # F1, test_v2, GPT-4, mAP@0.5; but not the 0.5 of x0.5, or the e of 3e-7.
 _WORD = re.compile(
     r"(?<![A-Za-z0-9\\])(?!x[\d.])[A-Za-z][A-Za-z0-9]*+"
     r"(?:(?:[-_@]++|(?<=\d)\.(?=\d))[A-Za-z0-9]++)*+(?:\\?%)?"
 )
 # A score that was written against its name: acc0.97, F1-97.5, up-12%.
-_SCORE_AT_END = re.compile(r"(?<![\d.@v])(?:\d\d+\.\d+|\d\.\d\d+|[\d.]+\\?%)$")
+_SCORE_AT_END = re.compile(r"(?<![\d.@v])(?:\d\d+\.\d+|\d\.\d\d+|0\.\d|[\d.]+\\?%)$")
 
 
 def _compiled(*groups: tuple[str, ...]) -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.ASCII) for group in groups for pattern in group]
 
 
-_EVERYWHERE = _compiled(_LATEX_LAYOUT, _DATES, _VERSIONS, _CITATIONS, _IDS)
+_EVERYWHERE = _compiled(_TERMINAL_COLOURS, _LATEX_LAYOUT, _DATES, _VERSIONS, _CITATIONS, _IDS)
 _OF_FORMAT = {True: _compiled(_LATEX_ONLY), False: _compiled(_MARKDOWN)}
 
 

@@ -14,7 +14,8 @@ _WIDE = str.maketrans("０１２３４５６７８９．％－", "0123456789.%-"
 _POWER = (
     rf"10(?:\^\{{? ?\(?[-−–+]?\d{{1,3}}\)? ?\}}?|[⁻⁺]?[{_RAISED}]{{1,3}}|<sup>[-−]?\d{{1,3}}</sup>)"
 )
-_THOUSANDS = r"(?:,|\{,\}|\\,|[\u2009\u202f])"
+_THOUSANDS = r"(?:,|\{,\}|\\,|[\u00a0\u2009\u202f])"
+_FIXED_SPACE = re.compile(r"(?<![0-9])\u00a0|\u00a0(?![0-9]{3})")
 NUMBER = (
     r"(?:(?P<sign>[-−–]|\$-\$|\\textminus ?)|\+)?"
     rf"(?:(?P<power>{_POWER})|(?P<digits>0,[0-9]+(?![0-9,.][0-9])"
@@ -26,7 +27,7 @@ _REPORTED = re.compile(
     # A dash after a digit or a word makes a range, and is no minus.
     r"(?:(?<![A-Za-z0-9%)\]}+-])(?<![0-9]\$)(?<!\+/)(?=[-−–+$\\])"
     r"|(?<![0-9])(?<![0-9]\.)(?=\.?[0-9]))"
-    rf"{NUMBER}(?:(?P<percent>(?:\\,|[ ~\u00a0\u202f$])?\\?%| ?per ?cent\b)|(?P<unit>[A-Za-zµμ]*))"
+    rf"{NUMBER}(?:(?P<percent>(?:\\,|[ ~\u202f$])?\\?%| ?per ?cent\b)|(?P<unit>[A-Za-zµμ]*))"
 )
 _BAR = (
     r"(?:\b(?:bars?|thresholds?|goals?|cut-?offs?|criterion)\b|阈值|目标(?!域)|门槛"
@@ -81,7 +82,7 @@ def value_of(match: re.Match[str]) -> Decimal:
 
 
 def reported_numbers(text: str, *, is_latex: bool = False) -> Iterator[Reported]:
-    narrow = text.translate(_WIDE)
+    narrow = _FIXED_SPACE.sub(" ", text.translate(_WIDE))
     offset = 0
     header: list[str] = []
     lines = zip(narrow.split("\n"), blanked(narrow, is_latex).split("\n"), strict=True)
