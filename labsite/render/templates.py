@@ -39,6 +39,12 @@ def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
 
 
+def compile_templates(*templates: str) -> None:
+    """Ahead of need, which also leaves them in the cache for other processes."""
+    for template in templates:
+        _environment().get_template(template)
+
+
 @cache
 def macros(template: str) -> Any:
     return _environment().get_template(template).module

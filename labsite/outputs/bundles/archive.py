@@ -29,15 +29,16 @@ def write_zip(
     figures: Figures,
     target: Path,
     bodies: Bodies | None = None,
+    markdown: str = "",
 ) -> list[Problem]:
+    """`bodies` and `markdown` are for a caller that has them, or will need them."""
     view = ZipView(publication, figures.pictures, bodies)
     settings = _settings(publication.presentation)
     texts = {
         "README.txt": render("bundles/README.txt", view=view, version=VERSION) + "\n",
         urls.HOME_PAGE: single_page(view),
-        NOTEBOOK_NAME: markdown_export(
-            publication, lambda file: urls.as_url(urls.name_in_zip(file))
-        ),
+        NOTEBOOK_NAME: markdown
+        or markdown_export(publication, lambda file: urls.as_url(urls.name_in_zip(file))),
         **({"mkdocs.yml": settings} if settings else {}),
     }
     with sealed_zip(target, publication.date) as archive:

@@ -38,9 +38,12 @@ def make_session(
     alone = own.publication.only(session)
     bodies: Bodies = {}
     paths = {kind: urls.export_path(session.id, kind) for kind in ("md", "json", "zip")}
-    draft.write(paths["md"], markdown_export(alone, in_site).encode())
+    markdown = markdown_export(alone, in_site)
+    draft.write(paths["md"], markdown.encode())
     draft.write(paths["json"], json_export(alone).encode())
-    draft.problems += write_zip(alone, figures, draft.place(paths["zip"]), bodies)
+    # Only the way to its files differs in the zip's.
+    markdown = "" if alone.files else markdown
+    draft.problems += write_zip(alone, figures, draft.place(paths["zip"]), bodies, markdown)
     exports = {k: p for k, p in paths.items() if fits(draft, p, size_limit, draft.problems)}
     exports |= {"pdf": urls.export_path(session.id, "pdf")} if has_pdf else {}
     press = Press(own.publication, figures.pictures, bodies)
