@@ -58,7 +58,8 @@ class Curve:
     name: str
     file: str
     points: tuple[tuple[float, float], ...]  # Of a long curve, its ends and its local extremes.
-    length: int
+    length: int  # With the values that can't be drawn.
+    not_finite: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,8 @@ class Overview:
     unverified: tuple[Unverified, ...] = ()  # In the findings.
     parking_lot: str = ""
     journal: tuple[JournalEntry, ...] = ()
+    missing: tuple[str, ...] = ()  # Cards that have a lock, and no file.
+    damaged: tuple[str, ...] = ()  # Files that could not be read in full.
     is_partial: bool = False  # A card is not published, so nothing that may quote it is.
 
     @property
@@ -116,13 +119,15 @@ def parse_journal(text: str) -> tuple[JournalEntry, ...]:
 
 def parse_tree(tree: Any) -> tuple[Node, ...]:
     nodes = tree.get("nodes") if isinstance(tree, dict) else None
+    named = nodes.items() if isinstance(nodes, dict) else ()
+    listed = enumerate(nodes, 1) if isinstance(nodes, list) else ()
 
     def said(node: dict[str, Any], name: str) -> str:
         return "" if node.get(name) is None else displayable(str(node[name]))
 
     return tuple(
         Node(
-            id=displayable(name),
+            id=displayable(name) if isinstance(name, str) else said(node, "id") or str(name),
             parent=said(node, "parent"),
             stage=said(node, "stage"),
             plan_id=said(node, "plan_id"),
@@ -131,7 +136,7 @@ def parse_tree(tree: Any) -> tuple[Node, ...]:
             is_buggy=bool(node.get("buggy")),
             notes=said(node, "notes"),
         )
-        for name, node in (nodes.items() if isinstance(nodes, dict) else ())
+        for name, node in (*named, *listed)
         if isinstance(node, dict)
     )
 
@@ -139,14 +144,18 @@ def parse_tree(tree: Any) -> tuple[Node, ...]:
 def parse_curves(file: str, curves: Any) -> Iterator[Curve]:
     for name, curve in curves.items() if isinstance(curves, dict) else ():
         values = curve.get("values") if isinstance(curve, dict) else curve
-        if not isinstance(values, list):
+        if not isinstance(values, list) or name == "steps":
             continue
-        steps = curve.get("steps") if isinstance(curve, dict) else None
+        steps = (curve if isinstance(curve, dict) else curves).get("steps")
         steps = steps if isinstance(steps, list) and steps else range(1, len(values) + 1)
         pairs = zip(map(_drawable, steps), map(_drawable, values), strict=False)
         points = [(x, y) for x, y in pairs if x is not None and y is not None]
-        if points:
-            yield Curve(displayable(name), file, _thinned(points), len(values))
+        # A run that diverged must not look like one that stopped.
+        numbers = [number for number in map(as_number, values) if number is not None]
+        not_finite = sum(not number.is_finite() for number in numbers)
+        if points or not_finite:
+            names = displayable(name), displayable(file)
+            yield Curve(*names, _thinned(points), len(values), not_finite)
 
 
 def without_title(text: str) -> str:

@@ -1,10 +1,19 @@
 """Finds the experiments that have a labbook."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from labsite.model.copies import NOTEBOOK_IN_SANDBOX, NOTEBOOK_IN_ZIP, SIDE_FILE
+from labsite.model.labnote.config import parse_config
+from labsite.model.labnote.labbook import CONFIG_FILE
+from labsite.model.problems import Severity
+from labsite.model.text import displayable
+from labsite.model.times import parse_timestamp
+from labsite.sources.json_files import TextFiles
+from labsite.sources.labnote.folder import ExperimentFolder
 from labsite.sources.memo import Stamp, stamp
 
 MAX_DEPTH = 8
@@ -15,33 +24,65 @@ _NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")
 def has_labbook(folder: Path) -> bool:
     """Another tool has a folder of that name too."""
     book = folder / "labbook"
-    return os.path.isfile(book / "config.md") or any(book.glob("entries/E[0-9]*.md"))  # noqa: PTH113
+    cards = book.glob("entries/E[0-9]*.md") if os.path.isdir(book / "entries") else ()  # noqa: PTH112
+    return os.path.isfile(book / "config.md") or any(cards)  # noqa: PTH113
 
 
-def find_labbooks(root: Path, stamps: dict[str, Stamp]) -> dict[str, Path]:
+def find_labbooks(root: Path, stamps: dict[str, Stamp], files: TextFiles) -> dict[str, Path]:
     """Their folders by id. `stamps` gets each folder that was searched."""
+    links: list[Path] = []
+    folders = list(_below(root, 0, stamps, links))
+    for link in sorted(links):
+        experiment = link.parent if link.name == "labbook" else link
+        if has_labbook(experiment) and (experiment / "labbook").resolve().parent not in folders:
+            cause = "it is a link to a labbook, and was not followed"
+            files.report(link, None, cause, "Put the folder itself there.", Severity.CAUTION)
+    named = Counter(folder.name for folder in folders)
+
+    def precedence(folder: Path) -> tuple[float, int, Path]:
+        """A newcomer must not take over an id: URLs and exclusions name it."""
+        return _start(folder) if named[folder.name] > 1 else -math.inf, len(folder.parts), folder
+
     ids: dict[str, Path] = {}
-    seen: Counter[str] = Counter()
-    for folder in sorted(_below(root, 0, stamps), key=lambda path: (len(path.parts), path)):
-        seen[folder.name] += 1
-        is_first = seen[folder.name] == 1
-        ids[folder.name if is_first else ":".join((".", *folder.relative_to(root).parts))] = folder
+    for folder in sorted(folders, key=precedence):
+        name = displayable(folder.name)
+        if name in ids:
+            name = displayable(":".join(folder.relative_to(root).parts))
+        while not name or name in ids:
+            name = f".:{name}"
+        ids[name] = folder
     return ids
 
 
-def _below(folder: Path, depth: int, stamps: dict[str, Stamp]) -> Iterator[Path]:
+def _start(folder: Path) -> float:
+    config = parse_config(ExperimentFolder(folder).text(CONFIG_FILE) or "")
+    return parse_timestamp(config.locked_at) or math.inf
+
+
+def _below(folder: Path, depth: int, stamps: dict[str, Stamp], links: list[Path]) -> Iterator[Path]:
     state = stamp(folder)
     try:
         with os.scandir(folder) as found:
-            names = {item.name: item.is_dir(follow_symlinks=False) for item in found}
+            items = list(found)
+        names = {item.name: item.is_dir(follow_symlinks=False) for item in items}
     except OSError:
         return
-    is_a_site = "manifest.json" in names and (folder / "assets" / "labsite").is_dir()
-    if depth and (is_a_site or "pyvenv.cfg" in names or "conda-meta" in names):
+    if depth and (_is_our_output(folder, names) or "pyvenv.cfg" in names or "conda-meta" in names):
         return
     stamps[str(folder)] = state
+    links += (Path(item) for item in items if item.is_symlink() and item.name[0] != ".")
     if names.get("labbook") and has_labbook(folder):
         yield folder
     for name, is_folder in names.items() if depth < MAX_DEPTH else ():
         if is_folder and not name.startswith(".") and name not in _NEVER_SEARCHED:
-            yield from _below(folder / name, depth + 1, stamps)
+            yield from _below(folder / name, depth + 1, stamps, links)
+
+
+def _is_our_output(folder: Path, names: dict[str, bool]) -> bool:
+    """A site or a copy may hold a card as a cited file."""
+    if "manifest.json" in names and os.path.isdir(folder / "assets" / "labsite"):  # noqa: PTH112
+        return True
+    copies = (
+        name for name in (NOTEBOOK_IN_SANDBOX, NOTEBOOK_IN_ZIP) if name.split("/")[0] in names
+    )
+    return any(stamp(folder / name / SIDE_FILE) for name in copies)

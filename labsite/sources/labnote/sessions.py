@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from labsite.model.labnote import labbook as names
@@ -23,6 +24,7 @@ from labsite.model.labnote.standing import Experiment, Standing
 from labsite.model.notebook import Session
 from labsite.model.problems import Problem, Severity
 from labsite.model.records import Entry, RecordKey, RecordKind
+from labsite.model.text import displayable
 from labsite.model.times import parse_timestamp
 from labsite.sources.json_files import TextFiles
 from labsite.sources.labnote.discovery import find_labbooks
@@ -37,7 +39,7 @@ def read_sessions(
     root: Path, sandbox: Path, files: TextFiles, stamps: dict[str, Stamp], memo: Memo
 ) -> Iterator[Session]:
     """`stamps` gets every file and folder that they depend on."""
-    for labbook_id, path in find_labbooks(root, stamps).items():
+    for labbook_id, path in find_labbooks(root, stamps, files).items():
         key = (labbook_id, path)
         last = memo.last(key)
         if last is None or any(stamp(name) != was for name, was in last[1].stamps.items()):
@@ -52,29 +54,40 @@ def read_sessions(
 def _session(labbook_id: str, folder: ExperimentFolder, place: str) -> Session:
     book, session_id = read_labbook(folder, labbook_id), names.SESSION_PREFIX + labbook_id
     standings = [book.standing(card) for card in book.cards]
+    overview = _overview(book, folder, place)  # First: a broken lock is no damaged file.
     folder.files.problems += _problems(book, standings, folder.path)
     return Session(
         id=session_id,
         file=str(folder.path),
-        name=folder.path.name,
+        name=labbook_id if ":" in labbook_id else displayable(folder.path.name),
         entries=tuple(
-            _entry(session_id, book, card, Experiment(card.text, standing, place))
+            _entry(session_id, book, card, Experiment(card.text, standing, place), folder.path)
             for card, standing in zip(book.cards, standings, strict=True)
         ),
-        labbook=_overview(book, folder, place),
+        labbook=overview,
     )
 
 
-def _entry(session_id: str, book: Labbook, card: StoredCard, experiment: Experiment) -> Entry:
+def _entry(
+    session_id: str, book: Labbook, card: StoredCard, experiment: Experiment, home: Path
+) -> Entry:
     def in_sandbox(path: str) -> str:
-        is_relative = not (path.startswith(("/", f"{experiment.folder}/")) or ":" in path)
-        return posixpath.normpath(posixpath.join(experiment.folder, path)) if is_relative else path
+        if path.startswith("/") or ":" in path:
+            return path
+        # It may start at a folder above the experiment's, such as the repository's root.
+        steps = tuple(path.removeprefix("./").split("/"))
+        starts = (n for n in range(len(steps) - 1, 0, -1) if steps[:n] == home.parts[-n:])
+        start = 0 if os.path.lexists(home / path) else next(starts, 0)
+        return posixpath.normpath(posixpath.join(experiment.folder, *steps[start:]))
 
     run = book.shown_run(card)
     # The summary is overwritten by each run, so it is evidence only while it is this card's.
     own = [run.source] if run and run.source != names.report_file(card.id) else []
+    if experiment.folder.partition("/")[0] == "..":  # Outside the sandbox, it would be refused.
+        own = []
     cited = [path.replace("\\", "/") for path in card.text.evidence_files]
-    others = [p for p in cited if not in_sandbox(p).endswith(names.SUMMARY_FILES)]
+    summaries = set(map(in_sandbox, names.SUMMARY_FILES))
+    others = [path for path in cited if in_sandbox(path) not in summaries]
     recorded = card.snapshot_record.get("evidence")
     hashes = [
         {"path": in_sandbox(path), "sha256": sha256, "timing": "entry"}
@@ -89,7 +102,13 @@ def _overview(book: Labbook, folder: ExperimentFolder, place: str) -> Overview:
     findings = re.sub(r"\A_Updated: \S+_", "", findings).strip()
     claims = "\n".join("" if TALLY.fullmatch(line) else line for line in findings.split("\n"))
     curve_files = (f"metrics/{name}" for name in folder.names("metrics", r"curves.*\.json"))
-    return Overview(
+    curves = tuple(c for file in curve_files for c in parse_curves(file, folder.json(file)))
+    tree = folder.object(names.TREE_FILE) or {}
+    nodes, listed = parse_tree(tree), tree.get("nodes") or ()
+    if not isinstance(listed, dict | list | tuple) or len(nodes) < len(listed):
+        cause = 'some of its "nodes" are not JSON objects, and were skipped'
+        folder.files.report(folder.path / names.TREE_FILE, None, cause, "Repair them.")
+    overview = Overview(
         folder=place,
         hypothesis=book.config.hypothesis,
         goal=tuple(box.text for box in book.goal),
@@ -99,14 +118,22 @@ def _overview(book: Labbook, folder: ExperimentFolder, place: str) -> Overview:
         locked_at=parse_timestamp(book.config.locked_at),
         lock=book.config_lock.state,
         edited=book.config_lock.edited,
-        curves=tuple(c for file in curve_files for c in parse_curves(file, folder.json(file))),
-        tree=parse_tree(folder.object(names.TREE_FILE)),
+        curves=curves,
+        tree=nodes,
         dead_ends=parse_dead_ends(folder.text(names.DEAD_ENDS_FILE) or ""),
         findings=findings,
         unverified=unverified(book.registry.check(claims)[1]),
         parking_lot=_parked(without_title(folder.text(names.PARKING_FILE) or "")),
         journal=parse_journal(folder.text(names.JOURNAL_FILE) or ""),
+        missing=tuple(map(displayable, _missing(book))),
     )
+    damaged = {Path(p.file) for p in folder.files.problems if p.fails_strict}
+    own = (displayable(path.relative_to(folder.path).as_posix()) for path in damaged)
+    return replace(overview, damaged=tuple(sorted(own)))
+
+
+def _missing(book: Labbook) -> list[str]:
+    return sorted(book.lock_records.keys() - {CONFIG, *(card.id for card in book.cards)})
 
 
 def _parked(text: str) -> str:
@@ -118,7 +145,7 @@ def _problems(book: Labbook, standings: list[Standing], path: Path) -> Iterator[
     if book.config_lock.state is LockState.BROKEN:
         cause = what_changed(book.config_lock.edited)
         yield Problem(str(path / names.CONFIG_FILE), 1, cause, _RESTORE)
-    for name in sorted(book.lock_records.keys() - {CONFIG, *(card.id for card in book.cards)}):
+    for name in _missing(book):
         fix = f"Restore it. To withdraw it for good, delete {names.lock_file(name)} too."
         yield Problem(str(path / names.card_file(name)), None, "this locked card is gone", fix)
     for card, standing in zip(book.cards, standings, strict=True):
@@ -135,6 +162,10 @@ def _problems(book: Labbook, standings: list[Standing], path: Path) -> Iterator[
             doubts.append("its status or verdict is not the one that it was given")
         fix = f"The site says so. Run `labsite labnote --action verify --entry {card.id}`."
         yield from (Problem(file, line, doubt, fix, Severity.CAUTION) for doubt in doubts)
+        if parse_timestamp(card.text.value("created")) is None:
+            cause, fix = "its time can't be read", 'Write it as "- created: 2026-03-02T10:00:00Z".'
+            created = card.text.fields.get("created")
+            yield Problem(file, created.line if created else 1, cause, fix, Severity.CAUTION)
         if standing.unverified:
             first = book.number_failures(card)[1][0].number
             cause = "its finding reports a number that was not measured"
