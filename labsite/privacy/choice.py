@@ -1,7 +1,7 @@
 """Decides which sessions and records are published."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from labsite.errors import LabsiteError, unknown_session
@@ -21,6 +21,9 @@ class Choice:
     hidden_ids: frozenset[_Id]
     partial_sessions: frozenset[str]  # Published, but without one of their entries.
     problems: list[Problem]
+    # By its folder, each labbook that is not published whole, with the cards that are.
+    partial_labbooks: Mapping[str, Collection[str]]
+    hides_files: bool
 
     def hides(self, session_id: object, entry_id: object = None) -> bool:
         if not isinstance(session_id, str):
@@ -66,6 +69,7 @@ def choose(notebook: Notebook, selection: Selection, *, may_hint: bool = True) -
         picks = bool(selection.tags or selection.entries)
         # A row that can't be read may be one that was to stay private.
         may_hide = session.skipped_rows > 0 and bool(picks or selection.exclude_tags)
+        may_hide |= bool(picks and session.labbook and session.labbook.missing)
         if len(entries) < len(session.entries) or may_hide:
             partial.add(session.id)
         kept = _trimmed(replace(session, entries=entries), session, notes, picks or may_hide)
@@ -79,6 +83,7 @@ def choose(notebook: Notebook, selection: Selection, *, may_hint: bool = True) -
             " which narrows the others."
         )
     shown = set(_ids(sessions))
+    whole = {session.id for session in sessions} - partial
     return Choice(
         sessions=sessions,
         hidden_sessions=frozenset({s.id for s in notebook.sessions} - {s.id for s in sessions}),
@@ -88,6 +93,12 @@ def choose(notebook: Notebook, selection: Selection, *, may_hint: bool = True) -
             *(_left_out(name) for name in named if name not in shown),
             *_amendments_of(excluded, sessions, notebook),
         ],
+        partial_labbooks={
+            s.labbook.folder: [e.id for e in s.entries if (s.id, e.id) in shown]
+            for s in notebook.sessions
+            if s.labbook and s.id not in whole
+        },
+        hides_files=bool(selection.exclude_files),
     )
 
 

@@ -15,6 +15,7 @@ from labsite.privacy.file_choice import FileChoice
 from labsite.privacy.redaction import Redactor, Spellings, respelled
 
 _Record = TypeVar("_Record")
+_STATUSES = ("open", "verified", "refuted", "inconclusive", "deferred")
 _SOURCES = {
     "tree": names.TREE_FILE,
     "dead_ends": names.DEAD_ENDS_FILE,
@@ -30,10 +31,10 @@ def publish_card(
     """The entry itself if nothing in it had to change. All its text comes from the one, whole."""
     session_id = entry.key.session_id
     card = parse_card(redactor.markdown(experiment.card.text))
-    is_partial = session_id in redactor.choice.partial_sessions
+    texts = experiment.card.finding, card.finding
     standing = replace(
-        _scrubbed(experiment.standing, redactor),
-        unverified=_still_in(card.finding, experiment.standing.unverified, redactor, is_partial),
+        _scrubbed(replace(experiment.standing, unverified=()), redactor),
+        unverified=_followed(experiment.standing.unverified, *texts, session_id, redactor),
     )
     cited = {name: entry.row[name] for name in ("artifacts", "artifactSnapshots")}
     published = card_entry(
@@ -56,11 +57,13 @@ def publish_overview(
         for part, name in _SOURCES.items()
         if is_held_back(name)
     }
+    emptied |= {"missing": (), "damaged": ()} if is_partial else {}
     shown = _scrubbed(replace(overview, curves=(), unverified=(), **emptied), redactor)
+    numbers = overview.unverified if shown.findings else ()
     return replace(
         shown,
         curves=tuple(_curve(c, redactor) for c in overview.curves if not is_held_back(c.file)),
-        unverified=_still_in(shown.findings, overview.unverified, redactor, is_partial),
+        unverified=_followed(numbers, overview.findings, shown.findings, session_id, redactor),
         is_partial=is_partial,
     )
 
@@ -73,7 +76,7 @@ def _scrubbed(record: _Record, redactor: Redactor) -> _Record:
         if isinstance(value, tuple):
             return tuple(clean(item, name) for item in value)
         is_text = isinstance(value, str) and not isinstance(value, Enum)
-        is_ours = name in ("mark", "status", "edited")
+        is_ours = name in ("mark", "edited") or (name == "status" and value in _STATUSES)
         return redactor.markdown(value) if is_text and not is_ours else value
 
     return cast(_Record, clean(record))
@@ -87,17 +90,26 @@ def _curve(curve: Curve, redactor: Redactor) -> Curve:
     return replace(_scrubbed(curve, redactor), points=tuple(filter(is_kept, curve.points)))
 
 
-def _still_in(
-    text: str, numbers: tuple[Unverified, ...], redactor: Redactor, is_partial: bool
+def _followed(
+    numbers: tuple[Unverified, ...], before: str, after: str, session_id: str, redactor: Redactor
 ) -> tuple[Unverified, ...]:
-    """Not one that was redacted. And the nearest true value may be a hidden card's."""
-    written = {number.written for number in numbers}
-    found = {(n.written, n.word_before) for n in reported_numbers(text) if n.written in written}
-    kept = []
+    """Each as the published text has it. One that was redacted still counts, with no digits."""
+    if not numbers:
+        return ()
+    was, now = _readings(before), _readings(after)
+    # The nearest true value may be a hidden card's, or an excluded file's.
+    may_be_hidden = session_id in redactor.choice.partial_sessions or redactor.choice.hides_files
+    followed = []
     for number in numbers:
-        # Redaction may have taken the word before it.
-        word = number.word_before if (number.written, number.word_before) in found else ""
-        nearest = "" if is_partial else redactor.text(number.nearest)
-        if (number.written, word) in found:
-            kept.append(replace(number, word_before=word, nearest=nearest))
-    return tuple(kept)
+        own = replace(number, nearest="")
+        # Redaction may have changed the words around it.
+        moved = (n for n in now if n.written == number.written and n not in was)
+        found = own if own in now else next(moved, None)
+        nearest = "" if may_be_hidden else redactor.text(number.nearest)
+        followed.append(replace(found, nearest=nearest) if found else Unverified("", "", False))
+    return tuple(followed)
+
+
+def _readings(text: str) -> dict[Unverified, None]:
+    found = reported_numbers(text)
+    return dict.fromkeys(Unverified(n.written, n.word_before, n.is_stated_as_bar) for n in found)

@@ -8,6 +8,9 @@ from labsite.model.notebook import Notebook, Session
 from labsite.model.problems import Problem, Severity
 from labsite.privacy.choice import Choice
 
+# Not all of its folder, which may be the sandbox itself.
+_OF_A_LABBOOK = ("findings.md", *(name + os.sep for name in ("labbook", "metrics", "trace")))
+
 
 class Messages:
     """A CI log can be as public as the site. Elsewhere the owner needs the real name of a place."""
@@ -19,7 +22,9 @@ class Messages:
         self._are_public = are_public
         self._hidden_files = {s.file for s in notebook.sessions} - {s.file for s in choice.sessions}
         self._hidden_rows = _rows(notebook.sessions) - _rows(choice.sessions)
-        self._hidden_folders = tuple(f"{name}{os.sep}" for name in self._hidden_files)
+        self._hidden_parts = tuple(
+            f"{name}{os.sep}{part}" for name in self._hidden_files for part in _OF_A_LABBOOK
+        )
         cards = ((s, e) for s in notebook.sessions if s.labbook for e in s.entries)
         self._hidden_files |= {
             s.file_of(e) for s, e in cards if choice.hides_key(e.key) and s.file_of(e) != s.file
@@ -30,7 +35,7 @@ class Messages:
         for problem in problems:
             is_hidden = (
                 problem.file in self._hidden_files
-                or problem.file.startswith(self._hidden_folders)
+                or problem.file.startswith(self._hidden_parts)
                 or (problem.file, problem.line) in self._hidden_rows
             )
             if is_hidden and problem.severity is Severity.NOTICE:
