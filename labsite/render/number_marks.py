@@ -1,11 +1,13 @@
 """Marks unverified numbers where they stand in a text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
 from labsite.model.labnote.numbers import reported_numbers
+from labsite.model.labnote.overview import TALLY
 from labsite.model.labnote.standing import Unverified
 from labsite.render.templates import macros
 
@@ -13,7 +15,13 @@ from labsite.render.templates import macros
 _CLOSE, _FIRST = 0x100000, 0x100001
 _MARKS = re.compile("[\U00100000-\U0010fffd]")
 _MOST = 60_000
-_FORMULA = re.compile(r"\$\$.+?\$\$|\$(?=\S)[^$\n]+(?<=\S)\$|\\\(.+?\\\)", re.DOTALL)
+_TEX = r"(?:[^`\n]|\n(?!\s*\n)){1,4000}?"
+# A mark inside one of these would break it, or be lost.
+_WHOLE = re.compile(
+    rf"\$\${_TEX}\$\$|\\\({_TEX}\\\)|\\\[{_TEX}\\\]"
+    r"|\$(?=\S)[^$`\n]+(?<=\S)\$(?!\d)|\$[\\^][^$`\n]+\$"
+    r"|!\[[^\]\n]{0,1000}\]\([^()\n]{0,1000}\)"
+)
 
 
 def with_marks(text: str, numbers: Sequence[Unverified]) -> str:
@@ -21,16 +29,25 @@ def with_marks(text: str, numbers: Sequence[Unverified]) -> str:
     if not numbers:
         return text
     text = _MARKS.sub("\ufffd", text)
-    formulas = [match.span() for match in _FORMULA.finditer(text)]
+    formulas = [match.span() for match in _WHOLE.finditer(text)]
+    ends = {end for _, end in formulas}
+    by_digits = defaultdict(list)
+    for position, number in enumerate(numbers[:_MOST]):
+        by_digits[number.written].append(position)
+    tallies = {n for n, line in enumerate(text.split("\n"), 1) if TALLY.fullmatch(line)}
     spans: dict[tuple[int, int], int] = {}
     for found in reported_numbers(text):
-        index = next((n for n, number in enumerate(numbers[:_MOST]) if number.is_same(found)), None)
-        if index is not None:
+        index = next((n for n in by_digits[found.written] if numbers[n].is_same(found)), None)
+        if index is not None and found.line not in tallies:
             around = (span for span in formulas if span[0] < found.end and found.start < span[1])
-            start, end = next(around, (found.start, found.end))
+            # A mark between a price and its sign would let that sign close a formula.
+            is_price = text[found.start - 1 : found.start] == "$" and found.start not in ends
+            start, end = next(around, (found.start - is_price, found.end))
             spans.setdefault((min(start, found.start), max(end, found.end)), index)
     for (start, end), index in sorted(spans.items(), reverse=True):
-        text = text[:start] + chr(_FIRST + index) + text[start:end] + chr(_CLOSE) + text[end:]
+        own = text[start:end]
+        own += "\n" * ("\n" in own)  # The last line of a displayed formula must be its own.
+        text = text[:start] + chr(_FIRST + index) + own + chr(_CLOSE) + text[end:]
     return text
 
 

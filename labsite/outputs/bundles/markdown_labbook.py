@@ -33,6 +33,7 @@ def opening_blocks(
 ) -> Iterator[str]:
     yield embed(book.hypothesis)
     yield from field_blocks(layouts.goal(book, clock.day(book.locked_at)))
+    yield from (f"**Caution:** {plain(loss)}" for loss in layouts.losses(book))
     yield embed(book.notes)
     yield from field_blocks(layouts.results(cards))
     yield f"*{layouts.PARTIAL}*" if book.is_partial else ""
@@ -72,14 +73,12 @@ def closing_parts(
 
 def _curves(book: Overview) -> Iterator[str]:
     for curve in book.curves:
-        some = f", {len(curve.points):,} of {curve.length:,} points" * (
-            len(curve.points) < curve.length
-        )
-        yield f"**{plain(curve.name)}** ({code_span(curve.file)}{some})"
+        facts = plain(layouts.curve_facts(curve))
+        yield f"**{plain(curve.name) or 'Curve'}** in {code_span(curve.file)}: {facts}"
         rows = [
             [Text(str(number).removesuffix(".0")) for number in point] for point in curve.points
         ]
-        yield from field_blocks(Group([("", Table(["Step", "Value"], rows))]))
+        yield from field_blocks(Group([("", Table(["Step", "Value"], rows))] if rows else []))
 
 
 def _marked(text: str, numbers: Sequence[Unverified], embed: Embed) -> str:

@@ -2,14 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from labsite.model.labnote.bars import BarResult, Verdict
+from labsite.model.labnote.bars import BarResult, Unchecked, Verdict
 from labsite.model.labnote.cards import listed
 from labsite.model.labnote.locks import LockState, what_changed
-from labsite.model.labnote.overview import DeadEnd, Node, Overview
+from labsite.model.labnote.metrics import as_number
+from labsite.model.labnote.overview import Curve, DeadEnd, Node, Overview
 from labsite.model.labnote.standing import Experiment, Standing
 from labsite.model.text import counted
-from labsite.privacy.publication import Card
+from labsite.privacy.publication import Card, PublishedSession
+from labsite.render import urls
 from labsite.render.layouts.shapes import Group, Table, Text, Value
 
 PARTIAL = (
@@ -17,6 +20,13 @@ PARTIAL = (
     " findings, parking lot and journal."
 )
 _TONES = {Verdict.SUPPORTED: "good", Verdict.PARTIAL: "caution", Verdict.REFUTED: "bad"}
+_NOT_LOCKED = Text("Not locked", tone="plain")
+_WHY_UNCHECKED = {
+    Unchecked.FORM: "Not a comparison",
+    Unchecked.NO_RUN: "No run on record",
+    Unchecked.NO_METRIC: "Not on record",
+    Unchecked.OTHER_SPLIT: "Not on that split",
+}
 _DEEPEST = 6
 
 
@@ -47,7 +57,7 @@ def badges(standing: Standing) -> list[Text]:
     marks = (
         (standing.status == "deferred", Text("Deferred", tone="plain")),
         (standing.lock is LockState.BROKEN, Text("Lock broken", tone="bad")),
-        (standing.lock is LockState.NOT_LOCKED, Text("Not locked", tone="plain")),
+        (standing.lock is LockState.NOT_LOCKED, _NOT_LOCKED),
         (standing.is_post_hoc, Text("Post hoc", tone="caution")),
         (standing.unverified, Text(numbers, tone="caution")),
     )
@@ -55,7 +65,7 @@ def badges(standing: Standing) -> list[Text]:
 
 
 def cautions(standing: Standing) -> Iterator[str]:
-    yield from (f"{doubt[0].upper()}{doubt[1:]}." for doubt in standing.doubts())
+    yield from (f"{_sentence(doubt)}." for doubt in standing.doubts())
     if "bars" in standing.edited:
         yield "The bars shown are the locked ones."
     if standing.verdict and standing.verdict is not standing.verdict_by_metrics:
@@ -85,7 +95,7 @@ def facts(experiment: Experiment) -> Group:
         "Commit": Text(sha.replace("unknown", ""), note=unsaved, is_code=True),
         "Plan": Text(plan),
         **{name.replace("_", " ").capitalize(): Text(value) for name, value in links.items()},
-        "Next": Text(card.value("decision").capitalize()),
+        "Next": Text(_sentence(card.value("decision"))),
         "Proposed plans": Text(", ".join(listed(card.value("proposed_plans")))),
     }
     return Group([(name, text) for name, text in members.items() if text.text])
@@ -108,14 +118,27 @@ def goal(overview: Overview, locked_on: str) -> Group:
     return Group([(name, text) for name, text in members.items() if text.text])
 
 
+def losses(overview: Overview) -> Iterator[str]:
+    yield from (f"The card {name} was locked, and is gone." for name in overview.missing)
+    if overview.damaged:
+        yield f"Some of this labbook could not be read: {', '.join(overview.damaged)}."
+
+
+def part_places(session: PublishedSession) -> list[tuple[str, str]]:
+    """The anchor and title of each part that follows the cards."""
+    parts = session.labbook.parts if session.labbook else {}
+    return [(urls.part_anchor(session.id, name), title) for name, title in parts.items()]
+
+
 def results(cards: Sequence[Card]) -> Group:
     found = experiments(cards)
     metric = main_metric(cards)
     rows = [
         [
             Text(f"{card.entry.id} · {card.entry.title}", record=card.key),
-            *[Text(own.standing.value if own.standing.metric == metric else "")] * bool(metric),
-            verdict(own.standing),
+            *[Text(shortened(own.standing.value) if own.standing.metric == metric else "")]
+            * bool(metric),
+            replace(verdict(own.standing), note=_reservations(own.standing)),
         ]
         for card, own in found
     ]
@@ -125,6 +148,15 @@ def results(cards: Sequence[Card]) -> Group:
 def main_metric(cards: Iterable[Card]) -> str:
     named = Counter(own.standing.metric for _, own in experiments(cards) if own.standing.value)
     return named.most_common(1)[0][0] if named else ""
+
+
+def shortened(written: str) -> str:
+    """A rounded value says so: it may look as if it met a target that it misses."""
+    value = as_number(written)
+    if value is None or len(written) < 8 or not value.is_finite():
+        return written
+    rounded = f"{value:.4g}"
+    return rounded if as_number(rounded) == value else f"≈{rounded}"
 
 
 def tallies(cards: Iterable[Card]) -> list[Text]:
@@ -139,17 +171,18 @@ def tallies(cards: Iterable[Card]) -> list[Text]:
     ]
 
 
-def card_of_plan(cards: Iterable[Card], plan_id: str) -> Card | None:
-    return next(
-        (c for c, own in experiments(cards) if plan_id and own.card.plan_id == plan_id), None
-    )
+def card_of_node(cards: Iterable[Card], node: Node) -> Card | None:
+    found = experiments(cards)
+    named = [card for card, own in found if own.card.links.get("node") == node.id]
+    return _only(named or [card for card, own in found if own.card.plan_id == node.plan_id != ""])
 
 
 def dead_end(end: DeadEnd, cards: Sequence[Card]) -> Group:
-    card = card_of_plan(cards, end.plan_id)
+    planned = [card for card, own in experiments(cards) if own.card.plan_id == end.plan_id != ""]
+    card = _only([c for c in planned if f"/{c.entry.id}." in end.evidence] or planned)
     members: dict[str, Value] = {
         "Lesson": Text(end.lesson),
-        "Failure": Text(end.failure_mode.replace("_", " ").capitalize()),
+        "Failure": Text(_sentence(end.failure_mode.replace("_", " "))),
         "Card": Text(f"{card.entry.id} · {card.entry.title}", record=card.key)
         if card
         else Text(""),
@@ -158,6 +191,17 @@ def dead_end(end: DeadEnd, cards: Sequence[Card]) -> Group:
         "Notes": Text(end.notes),
     }
     return Group([(n, said) for n, said in members.items() if isinstance(said, Text) and said.text])
+
+
+def curve_facts(curve: Curve) -> str:
+    step, value = curve.points[-1] if curve.points else (0, 0)
+    drawn = len(curve.points)
+    facts = (
+        drawn and f"last {shortened(f'{value:.15g}')}, at step {step:,.12g}",
+        curve.not_finite and f"{counted(curve.not_finite, 'value is', 'values are')} not finite",
+        drawn < curve.length and f"{drawn:,} of {curve.length:,} points shown",
+    )
+    return "; ".join(fact for fact in facts if isinstance(fact, str))
 
 
 def branches(nodes: Sequence[Node]) -> Iterator[tuple[int, Node]]:
@@ -182,6 +226,21 @@ def node_facts(node: Node) -> str:
     return " · ".join(filter(None, (value, node.stage, node.plan_id, parent)))
 
 
+def _sentence(text: str) -> str:
+    """Unlike `capitalize`, it leaves "OOM" as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def _only(cards: Sequence[Card]) -> Card | None:
+    """Cards may share a plan, and a guess would lend one another's verdict."""
+    return cards[0] if len(cards) == 1 else None
+
+
+def _reservations(standing: Standing) -> str:
+    """Most of the original's cards are not locked, and the labbook's terms say that once."""
+    return ", ".join(mark.text for mark in badges(standing)[1:] if mark != _NOT_LOCKED)
+
+
 def _threshold(bar: BarResult) -> Text:
     signs = (
         bar.threshold.replace(">=", "≥").replace("<=", "≤").replace("==", "=").replace("!=", "≠")
@@ -193,10 +252,9 @@ def _outcome(bar: BarResult, standing: Standing) -> Text:
     if bar.mark == "-":
         return Text("Not applicable", tone="plain")
     if bar.holds is None:
-        box = "ticked" if bar.mark == "x" else "not ticked"
-        return Text(
-            "Unchecked", f"Its box is {box}" * bool(standing.verdict or bar.mark == "x"), "plain"
-        )
+        why = _WHY_UNCHECKED.get(bar.unchecked, "") if bar.unchecked else ""
+        box = "box ticked" if bar.mark == "x" else "box empty" if standing.verdict else ""
+        return Text("Unchecked", "; ".join(filter(None, (why, box))), "plain")
     box = ("Yet its box is " + ("ticked" if bar.mark == "x" else "empty")) * (
         bar in standing.contradicted
     )

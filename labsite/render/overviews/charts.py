@@ -3,16 +3,17 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from labsite.model.labnote.bars import parse_bar
 from labsite.model.labnote.metrics import as_number
 from labsite.model.labnote.overview import Curve, Overview
 from labsite.privacy.publication import Card
-from labsite.render.layouts.experiments import experiments, main_metric, verdict
+from labsite.render.layouts.experiments import experiments, main_metric, shortened, verdict
 
-_MOST_LABELS = 8
+_MOST_LABELS = 6  # As many as a phone has room for.
 _LARGEST = 1e150
+_UNITS = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +26,13 @@ class Axis:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
     @property
+    def width(self) -> int:
+        """Of its longest label, in characters."""
+        return max(map(len, _labels(self.ticks)), default=0)
+
+    @property
     def marks(self) -> list[tuple[float, str]]:
-        return [(self.share(tick), _label(tick)) for tick in self.ticks]
+        return list(zip(map(self.share, self.ticks), _labels(self.ticks), strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +64,10 @@ class Plot:
     y: Axis
     lines: list[tuple[Curve, list[tuple[float, float]]]]
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(points for _, points in self.lines)
+
 
 def progress(overview: Overview, cards: Sequence[Card]) -> Progress | None:
     """The main metric of each card, in the order that they were made."""
@@ -72,7 +82,9 @@ def progress(overview: Overview, cards: Sequence[Card]) -> Progress | None:
         return None
     values, level = [value for *_, value in found], None
     if aim and aim.metric in (metric, "primary_metric") and abs(aim.threshold) < _LARGEST:
-        level = float(aim.threshold) / (100 if aim.unit == "%" and max(values) <= 1 else 1)
+        level = float(aim.threshold) / (
+            100 if aim.unit == "%" and max(map(abs, values)) <= 1 else 1
+        )
     axis = axis_for([*values, *([] if level is None else [level])], margin=0.12)
     every = math.ceil(len(found) / _MOST_LABELS)
     dots = [
@@ -80,7 +92,7 @@ def progress(overview: Overview, cards: Sequence[Card]) -> Progress | None:
             x=round(100 * (index + 0.5) / len(found), 2),
             y=axis.share(value),
             card=card,
-            value=standing.value if len(standing.value) < 8 else f"{value:.4g}",
+            value=shortened(standing.value),
             tone=verdict(standing).tone,
             is_labelled=(len(found) - 1 - index) % every == 0,
         )
@@ -98,12 +110,15 @@ def progress(overview: Overview, cards: Sequence[Card]) -> Progress | None:
 def plots(curves: Iterable[Curve]) -> list[Plot]:
     """One for each name, with a line for each file."""
     by_name = defaultdict(list)
-    for curve in (curve for curve in curves if curve.points):
+    for curve in curves:
         by_name[curve.name].append(curve)
     made = []
     for name, own in by_name.items():
-        x = axis_for([x for curve in own for x, _ in curve.points], margin=0)
-        y = axis_for([y for curve in own for _, y in curve.points], margin=0.06)
+        steps = [float(step) for curve in own for step, _ in curve.points]
+        x = axis_for(steps or [0], margin=0)
+        if all(step.is_integer() for step in steps):
+            x = replace(x, ticks=[tick for tick in x.ticks if math.isclose(tick, round(tick))])
+        y = axis_for([y for curve in own for _, y in curve.points] or [0], margin=0.06)
         lines = [(c, [(x.share(a), y.share(b)) for a, b in c.points]) for c in own]
         made.append(Plot(name, x, y, lines))
     return made
@@ -123,6 +138,7 @@ def axis_for(values: Sequence[float], margin: float) -> Axis:
     return Axis(low, high, [n * step for n in range(first, last + 1)])
 
 
-def _label(tick: float) -> str:
-    is_large = 1000 <= abs(tick) < 1e6 and tick % 1000 == 0
-    return (f"{tick / 1000:g}k" if is_large else f"{tick:.6g}").replace("-", "−")
+def _labels(ticks: Sequence[float]) -> list[str]:
+    largest = max(map(abs, ticks), default=0)
+    scale, suffix = next((unit for unit in _UNITS if 2.5 <= largest / unit[0] < 2500), (1, ""))
+    return [f"{tick / scale:.12g}{suffix * bool(tick)}".replace("-", "−") for tick in ticks]
