@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from labsite.model.digests import readable_json
+from labsite.model.labnote.standing import Experiment
 from labsite.model.presentation import Presentation
-from labsite.model.records import JsonObject
+from labsite.model.records import JsonObject, RecordKind
 from labsite.model.text import counted, one_line
 from labsite.render import wording
 from labsite.render.clock import Clock
+from labsite.render.layouts.experiments import badges
 from labsite.render.layouts.generic import label
 from labsite.search import cautions
 from labsite.search.analysis import prepared
@@ -56,7 +58,13 @@ def read_lines(reading: "Reading", presentation: Presentation) -> Iterator[str]:
     if reading.rows_with_its_id > 1:
         place = f"row {record.key.occurrence} of {reading.rows_with_its_id}"
         yield f"{_INDENT}This is {place} with this id. --expect chooses one by its digest."
+    if record.entry and record.entry.experiment:
+        yield from _card_lines(record.entry.experiment)
+        return
     rest = dict(record.row)
+    if record.key.kind is RecordKind.LABNOTE:  # Another part of a labbook, which is only text.
+        yield f"\n{rest['body']}"
+        return
     if record.entry and record.entry.body and rest.pop("body", None):
         yield f"\n{record.entry.body}"
     match rest.get("code"):
@@ -67,12 +75,22 @@ def read_lines(reading: "Reading", presentation: Presentation) -> Iterator[str]:
     yield readable_json(rest).rstrip()
 
 
+def _card_lines(experiment: Experiment) -> Iterator[str]:
+    for bar in experiment.standing.bars:
+        result = f"{bar.value} {'meets' if bar.holds else 'fails'} it"
+        said = f"unchecked, as {bar.unchecked}" if bar.holds is None else result
+        yield from _wrapped(f"Bar: {bar.text}: {said}", hang=True)
+    yield f"\n{experiment.card.text.rstrip()}"
+
+
 def _facts(record: Record, presentation: Presentation) -> str:
     verdict = record.standing and record.standing.verdict
+    experiment = record.entry.experiment if record.entry else None
     facts = (
         record.type,
         record.is_replaced and record.status.upper(),
         verdict and verdict.label.lower(),
+        *(mark.text.lower() for mark in (badges(experiment.standing) if experiment else ())),
         record.outcome and wording.OUTCOMES[record.outcome].lower(),
         presentation.author(record.role),
         Clock(presentation.zone).day(record.timestamp),

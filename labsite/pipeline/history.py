@@ -55,7 +55,11 @@ def changes_since(
 def _incomparable(key: RecordKey) -> Problem:
     cause = f'"{key.entry_id}" differs from what was published, but is or was redacted'
     fix = "A rewrite of it can't be told from a change of redaction."
-    return Problem(f"{key.session_id}.jsonl", None, cause, fix, Severity.NOTICE)
+    return Problem(_file_name(key), None, cause, fix, Severity.NOTICE)
+
+
+def _file_name(key: RecordKey) -> str:
+    return key.file_name if key.kind is RecordKind.LABNOTE else f"{key.session_id}.jsonl"
 
 
 class _Comparison:
@@ -68,7 +72,7 @@ class _Comparison:
         self._redact = published.redact
         self._reasons = {"removed": settings.removed, "rewritten": settings.rewritten}
         self._acknowledged: dict[str, Counter[str]] = {name: Counter() for name in self._reasons}
-        self._files = {session.id: session.file for session in notebook.sessions}
+        self._sessions = {session.id: session for session in notebook.sessions}
         self._source = dict(_source_records(notebook))
         self._published = dict(_published_records(publication))
         self._counts: Counter[str] = Counter()
@@ -125,7 +129,7 @@ class _Comparison:
 
     def _may_be_renamed(self, key: RecordKey) -> bool:
         """An id that lost a part to redaction can't be traced to its row."""
-        if key.session_id in self._files:
+        if key.session_id in self._sessions:
             return any(mark in key.entry_id + (key.event_id or "") for mark in "[~/")
         return key.session_id not in self._plain_sessions and any(
             map(key.session_id.__contains__, self._labels)
@@ -143,8 +147,13 @@ class _Comparison:
         state = (
             "has been rewritten" if kind == "rewritten" else "has left the source, or is damaged"
         )
+        session = self._sessions.get(key.session_id)
+        file = session.file if session else _file_name(key)
+        if key.kind is RecordKind.LABNOTE:
+            record = f'the card "{key.entry_id}"'
+            state = "its locked terms have changed" if kind == "rewritten" else state
+            file = session.file_of(original) if session and isinstance(original, Entry) else file
         fix = f'Restore it, or give a reason in the setting "{kind}", as "{name}": why.'
-        file = self._files.get(key.session_id, f"{key.session_id}.jsonl")
         line = original.line if isinstance(original, Entry) else None
         self.breaches.append(Problem(file, line, f"{record} was published, and {state}", fix))
 

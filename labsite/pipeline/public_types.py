@@ -1,6 +1,6 @@
 """The read-only types that `labsite.load` returns. They are public: add fields, change none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from labsite.model import notebook as private
 from labsite.model import records
@@ -27,6 +27,9 @@ class Entry:
     superseded_by: str | None
     unresolved_links: int
     needs_review: bool
+    verdict: str | None = None  # Of a labbook's card, as are the next two.
+    lock: str | None = None
+    in_doubt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,7 @@ def summarise(notebook: private.Notebook) -> Notebook:
 
 def _entry(entry: records.Entry, notebook: private.Notebook) -> Entry:
     thread = notebook.thread(entry)
-    return Entry(
+    summary = Entry(
         session_id=entry.key.session_id,
         id=entry.id,
         occurrence=entry.key.occurrence,
@@ -71,4 +74,14 @@ def _entry(entry: records.Entry, notebook: private.Notebook) -> Entry:
         superseded_by=thread.superseded_by.entry_id if thread.superseded_by else None,
         unresolved_links=thread.unresolved_links,
         needs_review=entry.key in notebook.needs_review,
+    )
+    if entry.experiment is None:
+        return summary
+    standing = entry.experiment.standing
+    return replace(
+        summary,
+        status=standing.status,
+        verdict=standing.verdict and standing.verdict.value,
+        lock=standing.lock.value,
+        in_doubt=standing.is_in_doubt,
     )

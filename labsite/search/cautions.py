@@ -45,9 +45,13 @@ def cautions(record: Record) -> Iterator[str]:
 def _of_experiment(standing: labnote.Standing) -> Iterator[str]:
     if standing.verdict is None:
         yield "This experiment has no verdict yet."
+    elif standing.verdict != "supported":
+        yield f"This experiment's verdict is {standing.verdict}."
     elif standing.status != "verified":
-        yield f"This experiment is {standing.verdict}, and not verified."
+        yield "This experiment is supported, but not verified."
     yield from (f"It is in doubt: {doubt}." for doubt in standing.doubts())
+    if standing.is_overridden:
+        yield "Its file claims a status or verdict that it was not given."
     if standing.unverified:
         yield "Its finding reports a number that was not measured."
     if standing.is_post_hoc:
