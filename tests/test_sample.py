@@ -13,10 +13,13 @@ def test_the_sample_shows_one_of_everything_and_stays_small(sample_site):
     assert {"null", "technical-failure"} <= {e.outcome for e in entries}
     assert any(e.superseded_by for e in entries)
     assert len({e.role for e in entries}) > 1
-    changed, missing = (problem.cause for problem in notebook.problems)
+    assert {e.verdict for e in entries} == {None, "supported", "partial", "refuted"}
+    assert {e.lock for e in entries} == {None, "locked"}
+    unverified, changed, missing = (problem.cause for problem in notebook.problems)
+    assert "not measured" in unverified
     assert ("has changed" in changed, "not found" in missing) == (True, True)
     kinds = {record["source"]["kind"] for record in manifest(sample_site)["records"]}
-    assert kinds == {"notebook", "user-note", "plan-event"}
+    assert kinds == {"notebook", "user-note", "plan-event", "labnote"}
     assert sum(map(len, folder_files(SAMPLE).values())) < 2_000_000
 
 

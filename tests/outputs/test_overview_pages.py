@@ -22,10 +22,11 @@ def test_the_briefing_says_what_needs_a_reviewer(showcase):
         "review": ["Harmony over-corrected", "Treatment induces IL-6"],
         "decisions": ["Reject Harmony"],
         "pinned": ["Reject Harmony"],
-        "sessions": ["TNF matters", "IL-6 response"],
+        "labbooks": ["sexing"],
+        "sessions": ["TNF matters", "sexing", "IL-6 response"],
     }
     assert "figures/umap.png has changed" in words(home.find(id="review"))
-    assert texts(home, ".activity__number") == ["5", "4", "3"]
+    assert texts(home, ".activity__number") == ["5", "10", "3"]
     assert all_broken_links(showcase) == []
 
 

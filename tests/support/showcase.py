@@ -1,6 +1,7 @@
-"""A notebook with one of everything that a page can show. Its content is invented."""
+"""A notebook with one of everything that a page can show. All but its labbook is invented."""
 
 import io
+import re
 
 from PIL import Image
 
@@ -17,6 +18,7 @@ from support.notebooks import (
     sha256,
     tool_result,
 )
+from support.published_labbooks import locked_labbook, write, write_card
 
 DAY = 86_400
 SCRIPT = 'import pandas as pd\n\ncounts = pd.read_csv("data/counts.csv")\n'
@@ -139,6 +141,7 @@ fit <- lm(y ~ arm)
 
 def write_showcase(sandbox):
     _files(sandbox)
+    _labbook(sandbox.path / "experiments" / "sexing")
     first, second = {"runId": "run-1"}, {"runId": "run-2"}
     sandbox.session(
         "first",
@@ -187,6 +190,13 @@ def write_showcase(sandbox):
         deviation("v2", actual="RIN < 4", corrects="v4"),
     )
     _chat(sandbox)
+
+
+def _labbook(folder):
+    locked_labbook(folder)
+    write_card(folder, 6, {"accuracy": 0.8}, ("[x] accuracy >= 0.9", "[x] Quick"), "supported")
+    for path in folder.glob("labbook/entries/*.md"):  # Into the days of the sessions.
+        write(path, re.sub(r"created: [\d-]+", "created: 2026-09-22", path.read_text("utf-8")))
 
 
 def _files(sandbox):
