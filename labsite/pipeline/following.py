@@ -7,6 +7,7 @@ from pathlib import Path
 
 from labsite.pipeline.loading import Source, read_source
 from labsite.sources.kady.layout import Layout
+from labsite.sources.labnote.discovery import labbook_places
 from labsite.sources.memo import Memo, Stamp, stamp
 
 
@@ -39,10 +40,10 @@ class Follower:
         yield from _stamps_in(self.layout.notebook / "plans")  # A new event changes its folder's.
 
     def _chat_stamps(self) -> dict[str, Stamp]:
-        project = self.layout.home / "project.json"
-        return dict(_stamps_in(self.layout.sandbox / ".pi" / "sessions")) | {
-            str(project): stamp(project)
-        }
+        """With those of the project's name, and of its labbooks."""
+        others = (str(self.layout.home / "project.json"), *labbook_places(self.layout.root))
+        chats = dict(_stamps_in(self.layout.sandbox / ".pi" / "sessions"))
+        return chats | {path: stamp(path) for path in others}
 
     def _files_changed(self, source: Source) -> bool:
         looked_at = source.sandbox.stamps.copy()

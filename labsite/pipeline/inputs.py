@@ -13,6 +13,7 @@ from labsite.model.copies import CHECKSUMS_IN_SANDBOX, SIDE_FILE
 from labsite.model.notebook import Notebook
 from labsite.model.paths import methods_record_name, normalise_path, refusal
 from labsite.sources.kady.layout import Layout
+from labsite.sources.labnote.discovery import labbook_places
 from labsite.sources.memo import Stamp, stamp
 
 _SECOND = 10**9
@@ -82,6 +83,7 @@ def _own_files(layout: Layout) -> Iterator[str]:
     yield from _listed(layout.sandbox / ".pi" / "sessions", ".jsonl")
     yield from _listed((layout.sandbox / methods_record_name("any")).parent, ".json")
     yield from (str(folder / "project.json") for folder in (layout.home, layout.sandbox))
+    yield from labbook_places(layout.root)
     if layout.only_file:
         yield str(layout.only_file)
 

@@ -84,8 +84,11 @@ def read_source(layout: Layout, memo: Memo) -> Source:
     reading = read_notebook(layout, memo)
     sandbox = Sandbox(layout.sandbox, reading.transcripts.working_folders, reading.copy, memo)
     sessions = reading.sessions
-    if layout.root and reading.copy.project is None:  # A copy has its labbooks among its rows.
-        found = read_sessions(layout.root, layout.sandbox, reading.files, sandbox.stamps, memo)
+    if layout.root:
+        # A copy has its own labbooks among its rows, and may hold their cards as cited files.
+        copied = {layout.sandbox / s.labbook.folder for s in sessions if s.labbook}
+        taken = {session.id for session in sessions}
+        found = read_sessions(layout, reading.files, sandbox.stamps, memo, copied, taken)
         sessions = tuple(sorted((*sessions, *found), key=lambda session: session.id))
     entries = [entry for session in sessions for entry in session.entries]
     at_export = reading.copy.records

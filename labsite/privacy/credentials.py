@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from labsite.model.patterns import lazy_pattern
 from labsite.privacy.credential_values import is_secret, is_strong_password, is_written_out
 from labsite.privacy.hints import Hints
 from labsite.privacy.named_credentials import NAME_HINTS, named_credentials_in
@@ -13,7 +14,7 @@ from labsite.privacy.spans import Span, find_spans, may_be_escaped
 
 _START = r"(?<![A-Za-z0-9+])"
 _TOKEN = r"[A-Za-z0-9_-]"
-_AMINO_ACIDS = re.compile(r"[ACDEFGHIKLMNPQRSTVWY]+")
+_AMINO_ACIDS = lazy_pattern(r"[ACDEFGHIKLMNPQRSTVWY]+")
 
 
 def _is_filled_in(value: str) -> bool:
@@ -31,7 +32,7 @@ class _Rule:
 def _rule(
     kind: str, hints: str, regex: str, accepts: Callable[[str], bool] = _is_filled_in
 ) -> _Rule:
-    return _Rule(kind, tuple(hints.split()), re.compile(regex), accepts)
+    return _Rule(kind, tuple(hints.split()), lazy_pattern(regex), accepts)
 
 
 def _prefixed(kind: str, prefixes: str, rest: str) -> _Rule:

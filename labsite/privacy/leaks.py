@@ -1,6 +1,7 @@
 """The leak check: looks for credentials in all that is about to be published."""
 
 import json
+import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any
 
 from labsite.model.encodings import text_encoding
 from labsite.model.entries import DERIVED_FIELDS
+from labsite.model.labnote.labbook import card_file
 from labsite.model.problems import Problem, Severity
 from labsite.model.records import SIDECAR_SUFFIX
 from labsite.privacy.credentials import credentials_in, fingerprint, mask, may_hold_credential
@@ -73,10 +75,18 @@ class LeakCheck:
         log = f"{session.id}.jsonl"
         yield from self.value({"id": session.id, "name": session.name}, log, None, "the session")
         if session.labbook:
-            yield from self.value(asdict(session.labbook), "", None, f'"{session.id}"')
+            yield from self.value(
+                asdict(session.labbook), session.labbook.folder, None, "the labbook"
+            )
         for card in session.rows:
             entry, owner = card.entry, f'the entry "{card.entry.id}"'
-            log = entry.key.file_name
+            if entry.experiment:
+                file = posixpath.normpath(f"{entry.experiment.folder}/{card_file(entry.id)}")
+                leaks = list(
+                    self.file(file, partial(_encoded, entry.experiment.card.text), _REDACT)
+                )
+                yield from leaks or self.value(entry.row, file, None, owner)
+                continue
             leaks = list(self.value(entry.row, log, entry.line, owner))
             yield from leaks or self.value(_shadowed(entry.text), log, entry.line, owner)
             for result in card.results:
@@ -113,6 +123,10 @@ def _leak(
     cause = f"{place} has what looks like {span.kind} ({mask(span.value)}){position}"
     fix = f"{advice}, or --allow-credential {fingerprint(span.value)} if it is harmless."
     return Problem(file, line, cause, fix, Severity.LEAK)
+
+
+def _encoded(text: str) -> list[bytes]:
+    return [text.encode(errors="replace")]
 
 
 def _position(before: str) -> str:

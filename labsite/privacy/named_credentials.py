@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from labsite.model.patterns import lazy_pattern
 from labsite.privacy import credential_values as values
 from labsite.privacy.spans import Span
 
@@ -22,7 +23,7 @@ _PASSWORD = (
 )
 _SAME_COMMAND = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"
 _UP_TO_QUOTE = {
-    quote: re.compile(
+    quote: lazy_pattern(
         rf"(?:[^{quote}\\\n]|\\.|{quote}{{2}}(?=\w)){{1,{_LONGEST_QUOTED}}}+(?={quote})"
     )
     for quote in "\"'`"
@@ -34,7 +35,7 @@ _SERVICES = (
 )
 _ACCOUNTS = "db|sql|pg|redis|mongo|smtp|mail|ftp|ssh|ldap|proxy|user|admin|root"
 # Keys and tokens that look something up, and open nothing.
-_LOOKS_UP = re.compile(
+_LOOKS_UP = lazy_pattern(
     r"(?i)(?<![a-z])(?:cache|hash|primary|foreign|sort|partition|row|group|join|lookup|index|id"
     r"|unique|dedup|idempotency|object|s3|file|blob|public|pub|inchi|run|job|task|sample|record"
     r"|data|dataset|config|commit|content|page|next|nextpage|continuation|cursor|sync|resumption)"
@@ -60,7 +61,7 @@ def _rule(
     *,
     may_look_up: bool = False,
 ) -> _Rule:
-    regex = re.compile(f"{lead}(?P<value>{value})")
+    regex = lazy_pattern(f"{lead}(?P<value>{value})")
     return _Rule(kind, tuple(hints.split()), regex, accepts, may_look_up)
 
 

@@ -3,12 +3,12 @@
 search/analysis.js does the same in the browser, and a test holds the two together.
 """
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from labsite.model.patterns import lazy_pattern
 from labsite.model.text import displayable
 from labsite.search.stemmer import english_stem
 
@@ -28,32 +28,32 @@ GREEK_NAMES = {
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTERS = rf"[^\W_{_CJK}]+"
-_WORD = re.compile(
+_WORD = lazy_pattern(
     rf"(?P<cjk>[{_CJK}]+)|(?P<word>{_LETTERS}(?:[-‐‑_.]{_LETTERS}|(?<=[0-9]),[0-9]{{3}}(?![0-9]))*)"
     r"(?:['’]s(?![a-z])|(?P<sign>[-+#]{1,2})(?![A-Za-z0-9]))?"
 )
-_PLAIN_WORD = re.compile("[A-Za-z][a-z]{0,40}")
-_SEPARATOR = re.compile(r"[-‐_.]")
-_BETWEEN_DIGITS = re.compile(r"(?<=[0-9]) (?=[0-9])")
-_JOINT = re.compile(
+_PLAIN_WORD = lazy_pattern("[A-Za-z][a-z]{0,40}")
+_SEPARATOR = lazy_pattern(r"[-‐_.]")
+_BETWEEN_DIGITS = lazy_pattern(r"(?<=[0-9]) (?=[0-9])")
+_JOINT = lazy_pattern(
     r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
     r"|(?<=[0-9])(?![0-9])|(?<![0-9])(?=[0-9])|(?=[α-ωΑ-Ω])|(?<=[α-ωΑ-Ω])"
 )
-_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z]{2})s$")
-_MICRO = re.compile(r"(?<![A-Za-z])μ(?=[A-Za-z]{1,3}$)")
-_GREEK_PROSE = re.compile("[α-ωΑ-Ω]{3}")
-_GREEK_LETTER = re.compile("[α-ω]")
-_MARKS = re.compile("[\u0300-\u036f,]")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_ACRONYM_PLURAL = lazy_pattern(r"(?<=[A-Z]{2})s$")
+_MICRO = lazy_pattern(r"(?<![A-Za-z])μ(?=[A-Za-z]{1,3}$)")
+_GREEK_PROSE = lazy_pattern("[α-ωΑ-Ω]{3}")
+_GREEK_LETTER = lazy_pattern("[α-ω]")
+_MARKS = lazy_pattern("[\u0300-\u036f,]")
+_INVISIBLE = lazy_pattern("[\u00ad\u200b\u2060\ufeff]")
 # Letters that Unicode does not take apart.
 _PLAIN = str.maketrans({"ς": "σ", "ß": "ss", "ł": "l", "ø": "o", "œ": "oe", "æ": "ae", "đ": "d"})
-_MID_SENTENCE = re.compile(r"[a-z,] ")
-_NAME_AND_NUMBER = re.compile(r"[a-z]+ [0-9.]+|[0-9.]+ [a-z]{1,4}")
+_MID_SENTENCE = lazy_pattern(r"[a-z,] ")
+_NAME_AND_NUMBER = lazy_pattern(r"[a-z]+ [0-9.]+|[0-9.]+ [a-z]{1,4}")
 _MAX_TERM_LENGTH = 100
 _MOST_PARTS = 12  # Past this it is a hash, whose parts mean nothing.
 _LONGEST_RUN = 4
 _DIGITS = frozenset("0123456789")
-_ORDINARY = re.compile("[A-Za-z][a-z]+")
+_ORDINARY = lazy_pattern("[A-Za-z][a-z]+")
 
 _Terms = tuple[str, ...]
 

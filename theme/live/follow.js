@@ -54,7 +54,7 @@
       document.dispatchEvent(new Event("updated"));
     });
     const arrived = cards().filter((card) => !before.has(card.id) && !card.closest("[hidden]"));
-    const grew = arrived.length > 0 || document.getElementById("live-writing").textContent;
+    const grew = arrived.length > 0 || document.getElementById("live-writing")?.textContent;
     const kept = place && document.getElementById(place.id);
     if (follows && grew) toBottom();
     else if (kept) hold(() => scrollBy(0, kept.getBoundingClientRect().top - place.top));

@@ -1,7 +1,6 @@
 """Bars of the form `<metric> <op> <threshold> [on <split>]`, and the verdict that boxes give."""
 
 import operator
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,13 +9,14 @@ from enum import StrEnum
 from labsite.model.labnote.metrics import Run, as_number
 from labsite.model.labnote.numbers import NUMBER, value_of
 from labsite.model.labnote.pages import Box
+from labsite.model.patterns import lazy_pattern
 from labsite.model.records import JsonObject
 from labsite.model.text import one_line
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _COMPARISONS |= {"==": operator.eq, "!=": operator.ne}
 _SPELLINGS = {"≥": ">=", "⩾": ">=", "≤": "<=", "⩽": "<=", "≠": "!=", "=": "=="}
-_BAR = re.compile(
+_BAR = lazy_pattern(
     r"(?:bar_?\d+ ?[:：] ?)?(?P<metric>[^<>=!≥≤⩾⩽≠]+?) ?(?P<op>[<>=!]=|[<>=≥≤⩾⩽≠]) ?"
     rf"(?:{NUMBER} ?(?P<unit>%|[mµμn]?s|min|h|[kKMGT]i?B|dB|[x×])?"
     r"|(?P<target>target(?:_score)?(?:\.threshold)?|threshold))"

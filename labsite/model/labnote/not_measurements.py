@@ -6,6 +6,8 @@ A match in which the group `kept` takes part is stepped over, and stays.
 
 import re
 
+from labsite.model.patterns import lazy_pattern
+
 _START = r"(?<![A-Za-z0-9.])"
 _UNIT = r"(?:[mµμn]?s|sec|seconds|min|minutes|h|hours|[kKMGT]i?B|dB|x|times|points|percent)\b"
 # The number has ended, and has no unit.
@@ -112,16 +114,16 @@ _LATEX_LAYOUT = (
 )
 _TERMINAL_COLOURS = (r"\x1b\[[\d;]*m",)
 # F1, test_v2, GPT-4, mAP@0.5; but not the 0.5 of x0.5, or the e of 3e-7.
-_WORD = re.compile(
+_WORD = lazy_pattern(
     r"(?<![A-Za-z0-9\\])(?!x[\d.])[A-Za-z][A-Za-z0-9]*+"
     r"(?:(?:[-_@]++|(?<=\d)\.(?=\d))[A-Za-z0-9]++)*+(?:\\?%)?"
 )
 # A score that was written against its name: acc0.97, F1-97.5, up-12%.
-_SCORE_AT_END = re.compile(r"(?<![\d.@v])(?:\d\d+\.\d+|\d\.\d\d+|0\.\d|[\d.]+\\?%)$")
+_SCORE_AT_END = lazy_pattern(r"(?<![\d.@v])(?:\d\d+\.\d+|\d\.\d\d+|0\.\d|[\d.]+\\?%)$")
 
 
 def _compiled(*groups: tuple[str, ...]) -> list[re.Pattern[str]]:
-    return [re.compile(pattern, re.ASCII) for group in groups for pattern in group]
+    return [lazy_pattern(pattern, re.ASCII) for group in groups for pattern in group]
 
 
 _EVERYWHERE = _compiled(_TERMINAL_COLOURS, _LATEX_LAYOUT, _DATES, _VERSIONS, _CITATIONS, _IDS)

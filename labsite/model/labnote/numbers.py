@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from labsite.model.labnote.not_measurements import blanked
+from labsite.model.patterns import lazy_pattern
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _PLAIN = str.maketrans(f"{_RAISED}⁻⁺−–", "0123456789-+--", "{}() ")
@@ -15,7 +16,7 @@ _POWER = (
     rf"10(?:\^\{{? ?\(?[-−–+]?\d{{1,3}}\)? ?\}}?|[⁻⁺]?[{_RAISED}]{{1,3}}|<sup>[-−]?\d{{1,3}}</sup>)"
 )
 _THOUSANDS = r"(?:,|\{,\}|\\,|[\u00a0\u2009\u202f])"
-_FIXED_SPACE = re.compile(r"(?<![0-9])\u00a0|\u00a0(?![0-9]{3})")
+_FIXED_SPACE = lazy_pattern(r"(?<![0-9])\u00a0|\u00a0(?![0-9]{3})")
 NUMBER = (
     r"(?:(?P<sign>[-−–]|\$-\$|\\textminus ?)|\+)?"
     rf"(?:(?P<power>{_POWER})|(?P<digits>0,[0-9]+(?![0-9,.][0-9])"
@@ -23,7 +24,7 @@ NUMBER = (
     rf"(?:[eE](?P<e>[-+−]?[0-9]{{1,3}})(?![0-9])"
     rf"|[\s$]{{0,2}}(?:[×x·*]|\\times|\\cdot)[\s$]{{0,2}}(?P<scale>{_POWER}))?)"
 )
-_REPORTED = re.compile(
+_REPORTED = lazy_pattern(
     # A dash after a digit or a word makes a range, and is no minus.
     r"(?:(?<![A-Za-z0-9%)\]}+-])(?<![0-9]\$)(?<!\+/)(?=[-−–+$\\])"
     r"|(?<![0-9])(?<![0-9]\.)(?=\.?[0-9]))"
@@ -34,7 +35,7 @@ _BAR = (
     r"|(?<!\bon )\btargets?\b(?![ -](?:domain|task|language|model|class|data|set\b(?! at| to))))"
 )
 _GAP = r"[\s$`*_~({]*"
-_AFTER_A_BAR = re.compile(
+_AFTER_A_BAR = lazy_pattern(
     r"(?:[<>≥≤⩾⩽]=?|\\[gl]eq?(?:slant)?|\b(?:at (?:least|most)|no (?:more|less) than|above|below"
     r"|under|short of)|至少|不低于|不超过|不高于"
     rf"|{_BAR}(?:(?: for| on)? (?!with|at\b)[\w@-]+(?= (?:of|is|was)\b))?"
@@ -42,18 +43,22 @@ _AFTER_A_BAR = re.compile(
     rf"{_GAP}$",
     re.IGNORECASE,
 )
-_BEFORE_A_BAR = re.compile(
+_BEFORE_A_BAR = lazy_pattern(
     rf"[\s$`*_}}]*(?:(?:locked|pre-locked|(?-i:[A-Z][\w@]*)) )?的?{_BAR}(?![ _](?:met|reached))",
     re.IGNORECASE,
 )
-_NOT_A_COMPARISON = re.compile(rf"(?:[-=]>|^[\s*+>-]*>|<[A-Za-z/][^<>]*>){_GAP}$")
-_CALLED_A_RESULT = re.compile(r"[\s$`*_}]*(?:measured|achieved|observed|reached)\b", re.IGNORECASE)
-_NAMES_A_BAR = re.compile(
+_NOT_A_COMPARISON = lazy_pattern(rf"(?:[-=]>|^[\s*+>-]*>|<[A-Za-z/][^<>]*>){_GAP}$")
+_CALLED_A_RESULT = lazy_pattern(
+    r"[\s$`*_}]*(?:measured|achieved|observed|reached)\b", re.IGNORECASE
+)
+_NAMES_A_BAR = lazy_pattern(
     rf"(?:\\\w++|\W)*(?:(?!with|no )\w+ )?{_BAR}(?: (?!met|reached)\w+)?\W*", re.IGNORECASE
 )
-_WORD_BEFORE = re.compile(r"([^\W\d]\w*)[ =]$")
-_STEPS_AFTER = re.compile(r"[ ~-]?(?:(?:\w+ )?(?:step|epoch|iteration)|个? ?(?:epoch|轮|步))", re.I)
-_CELL_EDGE = re.compile(r"(?<!\\)[|&]")
+_WORD_BEFORE = lazy_pattern(r"([^\W\d]\w*)[ =]$")
+_STEPS_AFTER = lazy_pattern(
+    r"[ ~-]?(?:(?:\w+ )?(?:step|epoch|iteration)|个? ?(?:epoch|轮|步))", re.I
+)
+_CELL_EDGE = lazy_pattern(r"(?<!\\)[|&]")
 _CONTEXT = 80
 
 

@@ -9,10 +9,11 @@ from decimal import Decimal
 from labsite.model.labnote.bars import Bar
 from labsite.model.labnote.metrics import Place
 from labsite.model.labnote.numbers import Reported, reported_numbers
+from labsite.model.patterns import lazy_pattern
 
 _STEPS = ("steps", "step", "epoch", "epochs")
-_IN_PERCENT = re.compile(r"pct|percent|%", re.IGNORECASE)
-_LEADS_TO_A_RESULT = re.compile(
+_IN_PERCENT = lazy_pattern(r"pct|percent|%", re.IGNORECASE)
+_LEADS_TO_A_RESULT = lazy_pattern(
     r"|of|to|is|was|be|are|at|by|in|than|and|or|from|about|around|over|under|above|below|least|most"
     r"|(?:reach|exceed|get|hit|beat|give|score|achieve|gain|yield|take|top)(?:e?[sd])?"
 )

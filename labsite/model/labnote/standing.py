@@ -85,4 +85,6 @@ class Experiment:
     def terms_digest(self) -> str:
         """Verifying changes a card's text, but never this. Empty if it was not locked."""
         said = terms(self.card.hypothesis, (box.text for box in self.card.boxes), {})
-        return "" if self.standing.lock is LockState.NOT_LOCKED else canonical_digest(said)
+        # The target is not in the card. An edit to it breaks the lock, or needs another.
+        digest = canonical_digest([said, self.card.value("lock"), list(self.standing.edited)])
+        return "" if self.standing.lock is LockState.NOT_LOCKED else digest

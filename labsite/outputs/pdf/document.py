@@ -24,6 +24,7 @@ from labsite.privacy.publication import Card, Publication, PublishedSession
 from labsite.render import groups, urls, wording
 from labsite.render.assets import asset_files
 from labsite.render.documents import PrintView
+from labsite.render.layouts import experiments
 from labsite.render.templates import render
 
 _MOST_NAMED = 8
@@ -81,6 +82,7 @@ class _Writer:
         bookmarks = _hypotheses_bookmark(anchor, session.cards)
         if sections:
             bookmarks += [Bookmark("Contents", f"{anchor}-contents"), *map(_bookmark, sections)]
+        bookmarks += [Bookmark(title, place) for place, title in experiments.part_places(session)]
         if session.strays or session.stray_plans:
             bookmarks.append(Bookmark(wording.STRAYS, f"{anchor}-strays"))
         for part in parts_of(session, sections):

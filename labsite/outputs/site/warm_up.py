@@ -1,0 +1,10 @@
+"""What a worker loads while it waits for its first job."""
+
+from labsite.outputs.site import postings as postings
+from labsite.outputs.site import writing as writing
+from labsite.render.templates import compile_templates, macros
+
+macros("timeline.html")
+compile_templates(
+    "pages/session.html", "pages/threads.html", "graph.html", "summary.html", "bundles/page.html"
+)

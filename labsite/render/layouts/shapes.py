@@ -1,14 +1,14 @@
 """The shapes that a structured value is shown in."""
 
-import re
 from dataclasses import dataclass
 from typing import ClassVar
 
+from labsite.model.patterns import lazy_pattern
 from labsite.model.records import RecordKey
 from labsite.privacy.publication import Attachment
 
 _NUMBER = r"[-+−<>≤≥]?\s?(?:\d[\d,]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?"
-_NUMERIC_CELL = re.compile(rf"{_NUMBER}|\[{_NUMBER}, {_NUMBER}\]|NA|NaN|nan|-?[Ii]nf|")
+_NUMERIC_CELL = lazy_pattern(rf"{_NUMBER}|\[{_NUMBER}, {_NUMBER}\]|NA|NaN|nan|-?[Ii]nf|")
 
 
 @dataclass(frozen=True, slots=True)

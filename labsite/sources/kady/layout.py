@@ -53,7 +53,7 @@ def locate(source: Path) -> Layout:
         if session_ids(notebook) and (in_sandbox or (notebook == path and _has_entries(path))):
             return Layout(_sandbox_of(notebook), notebook, root=path)
     path = path.parent if path.name == "labbook" and has_labbook(path.parent) else path
-    if not _nearby_projects(path) and find_labbooks(path, {}, TextFiles()):
+    if not _nearby_projects(path) and find_labbooks(path, TextFiles()):
         return _planned(path)
     raise LabsiteError(_nothing_found(source))
 

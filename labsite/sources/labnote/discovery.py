@@ -14,7 +14,7 @@ from labsite.model.text import displayable
 from labsite.model.times import parse_timestamp
 from labsite.sources.json_files import TextFiles
 from labsite.sources.labnote.folder import ExperimentFolder
-from labsite.sources.memo import Stamp, stamp
+from labsite.sources.memo import stamp
 
 MAX_DEPTH = 8
 
@@ -28,10 +28,10 @@ def has_labbook(folder: Path) -> bool:
     return os.path.isfile(book / "config.md") or any(cards)  # noqa: PTH113
 
 
-def find_labbooks(root: Path, stamps: dict[str, Stamp], files: TextFiles) -> dict[str, Path]:
-    """Their folders by id. `stamps` gets each folder that was searched."""
+def find_labbooks(root: Path, files: TextFiles) -> dict[str, Path]:
+    """Their folders by id."""
     links: list[Path] = []
-    folders = list(_below(root, 0, stamps, links))
+    folders = list(_below(root, 0, links))
     for link in sorted(links):
         experiment = link.parent if link.name == "labbook" else link
         if has_labbook(experiment) and (experiment / "labbook").resolve().parent not in folders:
@@ -54,13 +54,22 @@ def find_labbooks(root: Path, stamps: dict[str, Stamp], files: TextFiles) -> dic
     return ids
 
 
+def labbook_places(root: Path | None) -> list[str]:
+    """What to stamp in order to notice a labbook that comes or goes.
+
+    Not the folders that are searched: a site that is built in one would change it every time.
+    """
+    files = TextFiles()
+    found = find_labbooks(root, files).values() if root else ()
+    return [*(str(folder / "labbook") for folder in found), *(p.file for p in files.problems)]
+
+
 def _start(folder: Path) -> float:
     config = parse_config(ExperimentFolder(folder).text(CONFIG_FILE) or "")
     return parse_timestamp(config.locked_at) or math.inf
 
 
-def _below(folder: Path, depth: int, stamps: dict[str, Stamp], links: list[Path]) -> Iterator[Path]:
-    state = stamp(folder)
+def _below(folder: Path, depth: int, links: list[Path]) -> Iterator[Path]:
     try:
         with os.scandir(folder) as found:
             items = list(found)
@@ -69,13 +78,12 @@ def _below(folder: Path, depth: int, stamps: dict[str, Stamp], links: list[Path]
         return
     if depth and (_is_our_output(folder, names) or "pyvenv.cfg" in names or "conda-meta" in names):
         return
-    stamps[str(folder)] = state
     links += (Path(item) for item in items if item.is_symlink() and item.name[0] != ".")
     if names.get("labbook") and has_labbook(folder):
         yield folder
     for name, is_folder in names.items() if depth < MAX_DEPTH else ():
         if is_folder and not name.startswith(".") and name not in _NEVER_SEARCHED:
-            yield from _below(folder / name, depth + 1, stamps, links)
+            yield from _below(folder / name, depth + 1, links)
 
 
 def _is_our_output(folder: Path, names: dict[str, bool]) -> bool:

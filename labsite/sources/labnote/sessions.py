@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from labsite.model.records import Entry, RecordKey, RecordKind
 from labsite.model.text import displayable
 from labsite.model.times import parse_timestamp
 from labsite.sources.json_files import TextFiles
+from labsite.sources.kady.layout import Layout
 from labsite.sources.labnote.discovery import find_labbooks
 from labsite.sources.labnote.folder import ExperimentFolder
 from labsite.sources.labnote.reader import read_labbook
@@ -36,14 +37,26 @@ _RESTORE = "Restore it as labbook/locks/ has it, and append a new card for new t
 
 
 def read_sessions(
-    root: Path, sandbox: Path, files: TextFiles, stamps: dict[str, Stamp], memo: Memo
+    layout: Layout,
+    files: TextFiles,
+    stamps: dict[str, Stamp],
+    memo: Memo,
+    copied: Collection[Path],
+    taken: Collection[str],
 ) -> Iterator[Session]:
-    """`stamps` gets every file and folder that they depend on."""
-    for labbook_id, path in find_labbooks(root, stamps, files).items():
+    """`stamps` gets every file and folder that they depend on. `taken` are sessions' ids."""
+    for labbook_id, path in find_labbooks(layout.root or layout.sandbox, files).items():
+        if path in copied:
+            continue
+        while names.SESSION_PREFIX + labbook_id in taken:
+            labbook_id = f".:{labbook_id}"
         key = (labbook_id, path)
         last = memo.last(key)
         if last is None or any(stamp(name) != was for name, was in last[1].stamps.items()):
-            folder, place = ExperimentFolder(path), Path(os.path.relpath(path, sandbox)).as_posix()
+            folder, place = (
+                ExperimentFolder(path),
+                Path(os.path.relpath(path, layout.sandbox)).as_posix(),
+            )
             memo.keep(key, (_session(labbook_id, folder, place), folder))
         session, folder = memo.last(key)
         files.add(folder.files)
