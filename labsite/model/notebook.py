@@ -16,6 +16,8 @@ from labsite.model.results import Result
 from labsite.model.threads import Thread
 from labsite.model.times import in_time_order
 
+_NO_THREAD = Thread()
+
 
 @dataclass(frozen=True, slots=True)
 class Session:
@@ -59,4 +61,4 @@ class Notebook:
     copy: Copy
 
     def thread(self, entry: Entry) -> Thread:
-        return self.threads.get(entry.key, Thread())
+        return self.threads.get(entry.key, _NO_THREAD)

@@ -1,7 +1,7 @@
 """Plan journals: a hash chain of frozen plans and deviations for one hypothesis."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from labsite.model.digests import canonical_digest
@@ -100,7 +100,7 @@ def verify_journal(folder_name: str, rows: Sequence[Any]) -> None:
 
 def plan_from(rows: Sequence[JsonObject]) -> Plan:
     hypothesis = _source(rows[0])
-    keys = [replace(hypothesis, kind=RecordKind.PLAN_EVENT, event_id=row["id"]) for row in rows]
+    keys = [hypothesis._replace(kind=RecordKind.PLAN_EVENT, event_id=row["id"]) for row in rows]
     successors: dict[str, RecordKey] = {}
     revision = ""
     deviations: set[str] = set()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from labsite.model.labnote.standing import Experiment
@@ -38,8 +38,7 @@ class Relation(StrEnum):
     AMENDS = "amends"
 
 
-@dataclass(frozen=True, slots=True)
-class RecordKey:
+class RecordKey(NamedTuple):  # Not a dataclass, whose hash is ten times slower.
     """A record's identity. Ids are unique within a session only, and not always there."""
 
     session_id: str

@@ -106,7 +106,10 @@ class Crew:
         return job
 
     def work_until(self, wanted: Job[Any]) -> None:
-        """A job that failed in a worker is run again here, where its error can be raised."""
+        """That job first, and others while a worker has it.
+
+        One that failed in a worker is run again here, where its error can be raised.
+        """
         while True:
             with self._changed:
                 self._changed.wait_for(
@@ -114,7 +117,13 @@ class Crew:
                 )
                 if wanted.is_done:
                     return
-                job = wanted if wanted.has_failed_elsewhere else self._waiting.popleft()
+                job = (
+                    wanted
+                    if wanted.has_failed_elsewhere or wanted in self._waiting
+                    else self._waiting[0]
+                )
+                with suppress(ValueError):
+                    self._waiting.remove(job)
             job.value, job.is_done = job.call(), True
 
     def _feed(self, process: subprocess.Popen[bytes]) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +14,14 @@ class Earlier(NamedTuple):
 
     root: Path
     digests: Mapping[str, str]
+    recipes: Mapping[str, str]  # Of what each was made from, where that was noted.
 
 
 class Folder:
     def __init__(self, root: Path, earlier: Earlier | None = None) -> None:
         self.root = root
         self.digests: dict[str, str] = {}  # Of what was written with a known one.
+        self.recipes: dict[str, str] = {}
         self._earlier = earlier
         self._folders: set[str] = set()
 
@@ -42,6 +44,17 @@ class Folder:
                 stream.writelines(data)
         if digest:
             self.digests[path] = digest
+
+    def make(self, path: str, recipe: str, made: Callable[[], bytes]) -> None:
+        """`made` is not called if the earlier site's file came from the same recipe."""
+        earlier, self.recipes[path] = self._earlier, recipe
+        digest = (
+            earlier.digests.get(path) if earlier and earlier.recipes.get(path) == recipe else None
+        )
+        if digest and self._links(path, self._target(path), digest):
+            self.digests[path] = digest
+        else:
+            self.write(path, made())
 
     def _links(self, path: str, target: str, digest: str) -> bool:
         if self._earlier and self._earlier.digests.get(path) == digest:

@@ -34,6 +34,6 @@ def build(
         from labsite.pipeline.fresh_build import Order, build_afresh
 
         order = Order(settings, earlier, strict, previous, allow_first_build, progress)
-        result, inputs, digests = build_afresh(order, before, crew)
-    last.record(result, inputs if previous is None else None, digests)
+        result, inputs, site = build_afresh(order, before, crew)
+    last.record(result, inputs if previous is None else None, site)
     return result

@@ -45,7 +45,7 @@ class Order:
 class Built(NamedTuple):
     result: BuildResult
     inputs: Inputs | None  # If stamps can tell them.
-    digests: dict[str, str]  # Of the site's files, where they are known.
+    site: Folder
 
 
 def build_afresh(order: Order, before: Survey, crew: Crew) -> Built:
@@ -121,7 +121,7 @@ def _write(
         zips=sum("zip" in exports for exports in content.exports.values()),
         uninspected=tuple(publication.binary_files),
     )
-    return Built(result, inputs, site.digests)
+    return Built(result, inputs, site)
 
 
 def _own_files(settings: Settings) -> list[str]:

@@ -12,7 +12,7 @@ from labsite.integrity.sites import MANIFEST, site_files
 from labsite.integrity.tools import tools_digest
 from labsite.model.digests import text_digest
 from labsite.model.problems import Problem, Severity
-from labsite.outputs.folder import Earlier
+from labsite.outputs.folder import Earlier, Folder
 from labsite.pipeline.inputs import Inputs
 from labsite.settings import Settings, cache_folder, in_ci, pseudonym_key, source_date
 from labsite.settings.own_pages import files_below
@@ -39,6 +39,7 @@ class _Record(NamedTuple):
     inputs: Inputs | None
     site: dict[str, Stamp]
     digests: dict[str, str]
+    recipes: dict[str, str]
     result: BuildResult
 
 
@@ -58,18 +59,21 @@ class LastBuild:
         return None
 
     def untouched_site(self) -> Earlier:
-        site, digests = (self._last.site, self._last.digests) if self._last else ({}, {})
-        now = self._site if site else {}
-        return Earlier(self._output, {n: d for n, d in digests.items() if now.get(n) == site[n]})
+        if (last := self._last) is None:
+            return Earlier(self._output, {}, {})
+        untouched = {n: d for n, d in last.digests.items() if self._site.get(n) == last.site[n]}
+        return Earlier(self._output, untouched, last.recipes)
 
-    def record(self, result: BuildResult, inputs: Inputs | None, digests: dict[str, str]) -> None:
+    def record(self, result: BuildResult, inputs: Inputs | None, written: Folder) -> None:
         # An output that could not be made is tried again, and files are set aside only once.
         is_whole = all(problem.severity is not Severity.OUTPUT for problem in result.problems)
         lasting = tuple(p for p in result.problems if p.file != str(self._output))
         inputs = inputs if is_whole and self._is_foreseeable else None
         site = _stamps_in(self._output)
-        known = {name: digest for name, digest in digests.items() if name in site}
-        record = _Record(self._terms, inputs, site, known, replace(result, problems=lasting))
+        known = {name: digest for name, digest in written.digests.items() if name in site}
+        record = _Record(
+            self._terms, inputs, site, known, written.recipes, replace(result, problems=lasting)
+        )
         with suppress(OSError):
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._file.write_bytes(pickled((tools_digest(), pickled(record))))

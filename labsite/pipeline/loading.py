@@ -163,9 +163,10 @@ def _notices(
         facts = [
             fact for cited in citations.get(entry.key, ()) if (fact := _file_fact(cited, copy))
         ]
+        thread = threads.get(entry.key)
         facts += [
             (f'the link to "{link.target.entry_id}" is unresolved', "It is shown as such.")
-            for link in threads.get(entry.key, Thread()).outgoing
+            for link in (thread.outgoing if thread else ())
             if not link.resolved
         ]
         facts += [

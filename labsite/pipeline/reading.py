@@ -36,7 +36,7 @@ def read(source: Source, settings: Settings, key: RecordKey, expected: str | Non
     own = sessions.get(key.session_id)
     if own is None:
         raise unknown_session(key.session_id, list(sessions))
-    rows = [record for record in own if replace(record.key, occurrence=1) == key]
+    rows = [record for record in own if record.key._replace(occurrence=1) == key]
     if not rows:
         raise LabsiteError(_absence(key, own, source))
     found = (pair for pair in _digests(rows, source, settings) if pair[0] == expected)

@@ -112,6 +112,8 @@ class Attachments:
 
     def spellings(self, entry: Entry, references: References) -> dict[str, str]:
         """For the files that redaction alone would not tell apart, or would break the link to."""
+        if not (entry.artifacts or entry.snapshots or references.in_body or references.elsewhere):
+            return {}
 
         def numbered(written: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
             for spelling, path in written:
@@ -131,6 +133,8 @@ class Attachments:
 
     def of(self, references: References, body: str) -> tuple[tuple[Attachment, ...], Prose]:
         """An entry's attachments, and its published body with the files that it links to."""
+        if not (references.citations or references.in_body or references.elsewhere):
+            return (), Prose(body)
         by_path = {citation.probe.path: self._cited(citation) for citation in references.citations}
         for probe in references.probes:
             if probe.path not in by_path:

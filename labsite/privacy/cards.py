@@ -50,6 +50,8 @@ def publish_sessions(
     def complete(entry: Entry) -> Card:
         draft, thread = drafts[entry.key], notebook.thread(entry)
         files, body = attachments.of(references[entry.key], draft.entry.body)
+        if not (files or thread.outgoing or thread.incoming or draft.entry.drafts):
+            return draft
         links = (
             *(_link(link, records, redactor, incoming=False) for link in thread.outgoing),
             *(_link(link, records, redactor, incoming=True) for link in thread.incoming),

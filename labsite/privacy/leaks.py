@@ -4,7 +4,7 @@ import json
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import asdict
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -23,6 +23,8 @@ _MOST_IN_ONE_PLACE = 20
 _REDACT = "Add --redact-credentials to publish it as [credential]"
 
 _spans = partial(find_spans, find=credentials_in)
+# Most fields are short, and many are the same in every row.
+_spans_of_short_text = lru_cache(maxsize=1024)(_spans)
 
 
 class LeakCheck:
@@ -47,7 +49,7 @@ class LeakCheck:
         found = (
             ((field, text, start), span)
             for field, text, start in _texts(value, "", "")
-            for span in _spans(text)
+            for span in (_spans_of_short_text if len(text) < 40 else _spans)(text)
         )
         for (field, text, start), span in self._not_allowed(found):
             place = f'the field "{field}" of {owner}' if field else owner

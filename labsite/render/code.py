@@ -4,12 +4,11 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from markupsafe import Markup, escape
-from pygments import format as format_tokens
-from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename, get_all_lexers, get_lexer_by_name
 
 from labsite.privacy.publication import Attachment, Card, PublishedFile
+from labsite.render.colouring import coloured
 from labsite.render.lexing import tokens_of
 from labsite.render.limits import LimitError
 
@@ -23,8 +22,6 @@ _LANGUAGES |= {".sql": "sql", ".pl": "perl", ".h": "c", ".html": "html", ".xml":
 # These are highlighted, but are data or prose.
 _NOT_PROGRAMS = ("", "text", "json", "jsonl", "markdown", "html", "xml", "yaml", "toml", "ini")
 
-_FORMATTER: "HtmlFormatter[str]" = HtmlFormatter(nowrap=True)
-
 
 # The page and the PDF ask for the same snippets, one soon after the other.
 @lru_cache(maxsize=1024)
@@ -37,7 +34,7 @@ def highlighted(source: str, language: str) -> Markup:
         raise LimitError(f"is longer than {MAX_CODE_LENGTH:,} characters")
     if any(len(line) > MAX_CODE_LINE for line in source.split("\n")):
         raise LimitError(f"has a line of more than {MAX_CODE_LINE} characters")
-    return Markup(format_tokens(tokens_of(source, lexer), _FORMATTER).removesuffix("\n"))
+    return Markup(coloured(tokens_of(source.replace("\0", "\ufffd"), lexer)))
 
 
 def language_of(file: PublishedFile) -> str:

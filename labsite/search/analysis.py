@@ -32,7 +32,6 @@ _WORD = lazy_pattern(
     rf"(?P<cjk>[{_CJK}]+)|(?P<word>{_LETTERS}(?:[-‐‑_.]{_LETTERS}|(?<=[0-9]),[0-9]{{3}}(?![0-9]))*)"
     r"(?:['’]s(?![a-z])|(?P<sign>[-+#]{1,2})(?![A-Za-z0-9]))?"
 )
-_PLAIN_WORD = lazy_pattern("[A-Za-z][a-z]{0,40}")
 _SEPARATOR = lazy_pattern(r"[-‐_.]")
 _BETWEEN_DIGITS = lazy_pattern(r"(?<=[0-9]) (?=[0-9])")
 _JOINT = lazy_pattern(
@@ -115,9 +114,6 @@ def _joined(first: Word, second: Word, text: str) -> Word:
 def _analysed(word: str, is_name: bool) -> tuple[_Terms, _Terms, _Terms, _Terms]:
     if _ORDINARY.fullmatch(word) and word.lower() not in STOP_WORDS:
         alone = (stem(word.lower()[:_MAX_TERM_LENGTH]),)
-        return alone, alone, alone, ()
-    if _PLAIN_WORD.fullmatch(word) and word.lower() not in STOP_WORDS:
-        alone = (stem(word.lower()),)
         return alone, alone, alone, ()
     folded = _MICRO.sub("u", _MARKS.sub("", unicodedata.normalize("NFKD", word)))
     chunks = _SEPARATOR.split(folded)

@@ -3,7 +3,6 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -20,58 +19,56 @@ _MOST_STRETCHES = 1 << 18
 
 
 class Analysis(NamedTuple):
-    term_lines: str
+    terms: list[str]  # Each once.
     counts: "array[int]"  # Of each term, weighted by field.
     length: int  # Weighted too.
-    part_lines: str
-
-    def frequencies(self) -> Iterator[tuple[str, int]]:
-        return zip(self.term_lines.split("\n"), self.counts, strict=False)
-
-    def running_parts(self) -> list[str]:
-        """The text as phrases see it. An empty part keeps one from spanning two fields."""
-        return self.part_lines.split("\n")[:-1]
+    running_parts: list[str]  # The text as phrases see it. An empty part ends each field.
 
 
 def analyse(record: Record) -> Analysis:
     """It depends on the record's texts alone."""
     terms: list[str] = []
-    length, part_lines = 0, ""
+    parts: list[str] = []
+    length = 0
     for name, text in record.texts.items():
         if not text:
             continue
         if stretches := _BINDING_SPACE.sub(_BOND, prepared(text)).split():
-            own_terms, kept, parts = zip(*map(_analysed_stretch, stretches), strict=True)
+            own_terms, kept, own_parts = zip(*map(_analysed_stretch, stretches), strict=True)
             terms += list(chain.from_iterable(own_terms)) * FIELD_WEIGHTS[name]
             length += sum(kept) * FIELD_WEIGHTS[name]
-            part_lines += "".join(parts)
-        part_lines += "\n"
+            parts += chain.from_iterable(own_parts)
+        parts.append("")
     counts = Counter(terms)
-    return Analysis("\n".join(counts), array("I", list(counts.values())), length, part_lines)
+    return Analysis(list(counts), array("I", list(counts.values())), length, parts)
 
 
-class _Stretches(dict[str, tuple[tuple[str, ...], int, str]]):
+_Stretch = tuple[tuple[str, ...], int, tuple[str, ...]]
+
+
+class _Stretches(dict[str, _Stretch]):
     """A stretch is most often one word, and has the same terms, length and parts anywhere.
 
     A dictionary answers faster than `lru_cache`, and it is asked for every word of a notebook.
     """
 
-    def __missing__(self, stretch: str) -> tuple[tuple[str, ...], int, str]:
+    def __missing__(self, stretch: str) -> _Stretch:
         if len(self) >= _MOST_STRETCHES:
             self.clear()
         plain = _PLAIN_WORD.fullmatch(stretch)
         if plain and (word := plain[1].lower()) not in STOP_WORDS:
-            term = stem(word)
-            self[stretch] = (term,), 1, term + "\n"
-            return self[stretch]
-        terms: list[str] = []
-        parts: list[str] = []
-        kept = 0
-        for own in words(stretch.replace(_BOND, " ")):
-            terms += own.terms
-            kept += len(own.kept)
-            parts += own.parts
-        found = self[stretch] = tuple(terms), kept, "\n".join([*parts, ""])
+            alone = (stem(word),)
+            found: _Stretch = alone, 1, alone
+        else:
+            terms: list[str] = []
+            parts: list[str] = []
+            kept = 0
+            for _, _, own_parts, own_kept, _, extras in words(stretch.replace(_BOND, " ")):
+                terms += own_kept + extras
+                kept += len(own_kept)
+                parts += own_parts
+            found = tuple(terms), kept, tuple(parts)
+        self[stretch] = found
         return found
 
 

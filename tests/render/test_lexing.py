@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygments.lexers import get_lexer_by_name
 from support.notebooks import PROJECT
+from support.outputs import soup
 
+from labsite.render.code import highlighted
 from labsite.render.first_characters import COMMON, first_characters
 from labsite.render.lexing import tokens_of
 
@@ -49,3 +51,14 @@ def test_no_first_character_is_missed(pattern, flags, rest):
 
 def test_first_characters_rule_most_out():
     assert first_characters(re.compile(r"(?i)\b(r?b|[0-2])'")) == set("rRbB012")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_colouring_keeps_the_text_and_uses_only_classes_that_have_a_colour(language):
+    chance, styles = random.Random(language), (PROJECT / "theme/styles/shared/code.css").read_text()
+    pieces = [piece for piece in PIECES if piece not in "\r\x0b\x0c\x1c"]
+    for _ in range(30):
+        source = "".join(chance.choices(pieces, k=chance.randrange(60))).rstrip("\n")
+        shown = soup(f"<pre>_{highlighted(source, language)}</pre>")
+        assert shown.get_text() == f"_{source}"
+        assert all(f".code .{span['class'][0]} " in styles for span in shown.find_all("span"))

@@ -41,8 +41,8 @@ def test_an_analysis_is_that_of_the_whole_texts_word_by_word(given_texts):
             parts += word.parts
         parts += [""] * bool(text)
     found = pickle.loads(pickle.dumps(analyse(SimpleNamespace(texts=given_texts))))
-    assert dict(found.frequencies()) == counts
-    assert (found.length, found.running_parts()) == (length, parts)
+    assert dict(zip(found.terms, found.counts, strict=True)) == counts
+    assert (found.length, found.running_parts) == (length, parts)
 
 
 def test_the_stems_are_snowballs():

@@ -15,7 +15,7 @@ from labsite.search.terms import Analysis
 
 def analysis(terms):
     counts = Counter(terms)
-    return Analysis("\n".join(counts), array("I", counts.values()), len(terms), "")
+    return Analysis(list(counts), array("I", counts.values()), len(terms), [])
 
 
 def contents(written):

@@ -87,23 +87,6 @@
   const tooWide = (elements) => elements.filter((one) => widthOf(one) > roomOf(one) + 1);
   const all = (selector) => [...document.querySelectorAll(selector)];
 
-  // Each run of text gets a tag in the PDF, and most tokens of code look like the text around them.
-  const lookOf = (element) => {
-    const { color, backgroundColor, font, textDecorationLine } = getComputedStyle(element);
-    return [color, backgroundColor, font, textDecorationLine].join();
-  };
-  const isPlain = new Map();
-  for (const code of all(".code pre > code")) {
-    const tokens = [...code.querySelectorAll(":scope > span")];
-    for (const token of tokens.filter((one) => !isPlain.has(one.className))) {
-      isPlain.set(token.className, lookOf(token) === lookOf(code));
-    }
-    for (const token of tokens.filter((one) => isPlain.get(one.className))) {
-      token.replaceWith(...token.childNodes);
-    }
-    code.normalize();
-  }
-
   // Laying out starts a font loading, and once it is there a character may ask for the next.
   const loaded = () => [...document.fonts].filter((font) => font.status !== "unloaded").length;
   for (let before = -1; before < loaded(); document.body.getBoundingClientRect()) {

@@ -64,6 +64,7 @@ class SiteContent:
         self._surrounded = list(each_surrounded(publication))
         self._fingerprints = [fingerprint(own.publication) for own in self._surrounded]
         self._parts: dict[str, Part] = {}
+        self._search_shares: dict[str, Share] = {}
 
     @property
     def look(self) -> Look:
@@ -91,11 +92,14 @@ class SiteContent:
         return [page.path for page in (*overview_pages(press, Indexes()), *changes, *own)]
 
     def analyses(self, session_id: str) -> dict[str, Analysis]:
-        part = self._parts.get(session_id)
-        return Share(part.read).analyses() if part else {}
+        share = self._search_shares.get(session_id)
+        return share.analyses() if share else {}
 
-    def write_sessions(self, site: Folder) -> None:
-        """The first step, into an empty site. It leaves the crew at work on the indexes."""
+    def write_sessions(self, site: Folder, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """The first step, into an empty site. It leaves the crew at work on the indexes.
+
+        `meanwhile` is called once `analyses` has them all, while the crew renders.
+        """
         for path, data in asset_files("site").items():
             site.write(path, data)
         for file in tracked(self.publication.stored_files, "Copying files", self._progress):
@@ -104,11 +108,12 @@ class SiteContent:
         printed = self._write_pdfs(site) if self._settings.pdf else set()
         sessions = enumerate(self.publication.sessions)
         orders = [self._order_session(index, session.id in printed) for index, session in sessions]
+        self._start_search(site)
+        meanwhile()
         parts = self._collected(orders, "Rendering sessions")
         self._parts = dict(zip(self.publication.session_titles, parts, strict=True))
         self.exports = {name: part.facts["exports"] for name, part in self._parts.items()}
         shares = [Share(part.read) for part in parts]
-        self._search_index = start_search_index(shares, site, self.store)
         self._filter_index = start_filter_index(self.publication, shares, site, self.store)
         for part in parts:
             part.place(site)
@@ -126,6 +131,16 @@ class SiteContent:
         yield from changes_pages(press, self.changes) if self.changes else ()
         indexes = Indexes(self._filter_index(press), self._search_index())
         yield from overview_pages(press, indexes, lambda folder: folder in INDEXED)
+
+    def _start_search(self, site: Folder) -> None:
+        sessions, make = self.publication.sessions, session_parts.make_search_share
+        orders = [
+            self.store.order(("search", own, session.id), make, self.publication.only(session))
+            for session, own in zip(sessions, self._fingerprints, strict=True)
+        ]
+        shares = [Share(part.read) for part in self._collected(orders, "Analysing sessions")]
+        self._search_shares = dict(zip(self.publication.session_titles, shares, strict=True))
+        self._search_index = start_search_index(shares, site, self.store)
 
     def _write_figures(self, site: Folder) -> Figures:
         files = figure_files(self.publication)

@@ -60,7 +60,7 @@ class Share:
             self.records(), self.terms().records(), self.running_parts().records(), strict=True
         )
         return {
-            about.digest: Analysis("\n".join(terms), counts, about.length, "\n".join([*parts, ""]))
+            about.digest: Analysis(terms, counts, about.length, parts)
             for about, (terms, counts), (parts, _) in found
         }
 
@@ -109,9 +109,9 @@ def for_search(session: PublishedSession, publication: Publication) -> Iterator[
     ]
     yield "records", json.dumps(about).encode()
     yield "hits", _APART.join([*hits, ""]).encode()
-    terms = (own.term_lines.split("\n") if own.counts else [] for own in analyses)
+    terms = (own.terms for own in analyses)
     yield "terms", word_lists(terms, (own.counts for own in analyses)).as_bytes()
-    yield "parts", word_lists(own.running_parts() for own in analyses).as_bytes()
+    yield "parts", word_lists(own.running_parts for own in analyses).as_bytes()
 
 
 def for_filters(session: PublishedSession, press: Press) -> Iterator[tuple[str, bytes]]:

@@ -24,6 +24,7 @@ class Page:
     title: str
     render: Callable[[], str]
     description: str = ""  # Unset, it is the project's.
+    mark: str = ""  # If it has one, the same mark means the same page.
 
 
 class Press:

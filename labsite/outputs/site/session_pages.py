@@ -13,11 +13,12 @@ def session_pages(
     """`view` is that of the first, the one with its cards."""
     sessions = press.publication.sessions
     session = sessions[index]
+    described = descriptions.of_publication(press.publication.only(session))
     yield press.page(
         urls.session_page(session.id),
         session.title,
         "session.html",
-        descriptions.of_publication(press.publication.only(session)),
+        described,
         view=view,
         session=session,
         earlier=sessions[index - 1] if index else None,
@@ -32,4 +33,6 @@ def session_pages(
     for exists, path_of, name, template in others:
         if exists:
             title = f"{name} of “{session.title}”"
-            yield press.page(path_of(session.id), title, f"{template}.html", session=session)
+            yield press.page(
+                path_of(session.id), title, f"{template}.html", described, session=session
+            )

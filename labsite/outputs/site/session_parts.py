@@ -52,9 +52,15 @@ def make_session(
     for number, page in enumerate(pages):
         draft.beside.write(f"page-{number}", page.render().encode())
     draft.problems += view.problems
-    for name, data in (*for_search(session, own.publication), *for_filters(session, press)):
+    for name, data in for_filters(session, press):
         draft.beside.write(name, data)
     draft.facts = {"exports": exports, "pages": [(p.path, p.title, p.description) for p in pages]}
+
+
+def make_search_share(draft: Draft, alone: Publication) -> None:
+    """Apart from the rest, so that one process can analyse while another renders."""
+    for name, data in for_search(alone.sessions[0], alone):
+        draft.beside.write(name, data)
 
 
 def fits(site: Folder, path: str, size_limit: int, problems: list[Problem]) -> bool:
@@ -71,7 +77,9 @@ def fits(site: Folder, path: str, size_limit: int, problems: list[Problem]) -> b
 
 def pages_in(part: Part) -> Iterator[Page]:
     for number, (path, title, description) in enumerate(part.facts["pages"]):
-        yield Page(path, title, partial(_text, part, f"page-{number}"), description)
+        yield Page(
+            path, title, partial(_text, part, f"page-{number}"), description, part.folder.name
+        )
 
 
 def _text(part: Part, name: str) -> str:

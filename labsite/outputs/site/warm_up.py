@@ -2,9 +2,11 @@
 
 from labsite.outputs.site import postings as postings
 from labsite.outputs.site import writing as writing
+from labsite.render.code import highlighted
 from labsite.render.templates import compile_templates, macros
 
 macros("timeline.html")
+highlighted("print(1)", "python")
 compile_templates(
     "pages/session.html", "pages/threads.html", "graph.html", "summary.html", "bundles/page.html"
 )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from labsite.integrity.checksums import sha256_of
@@ -10,6 +11,7 @@ from labsite.outputs.manifest import write_manifest
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.frames import Frames
 from labsite.outputs.site.look import Look
+from labsite.outputs.site.pages import Page
 from labsite.outputs.store import Draft, Part
 from labsite.settings import Settings
 from labsite.settings.own_pages import files_below
@@ -20,7 +22,7 @@ _BLANKS = "blanks"
 def write_site(
     content: SiteContent, settings: Settings, site: Folder, meanwhile: Callable[[], None]
 ) -> int:
-    """Gives the number of the user's own files. `meanwhile` runs while the crew indexes."""
+    """Gives the number of the user's own files. `meanwhile` runs while the crew renders."""
     if not settings.has_plain_frame:  # A plugin, a hook or a template may want to see every page.
         from labsite.outputs.site.mkdocs_shell import build_site
 
@@ -28,17 +30,23 @@ def write_site(
         meanwhile()
         return own_files
     shell_when_ready = _ordered_shell(content, settings)
-    content.write_sessions(site)
+    content.write_sessions(site, meanwhile)
     shell = shell_when_ready()
     shell.place(site)
     content.problems += shell.problems
-    meanwhile()
     described = settings.site_options.get("site_description") or content.description
     frames = Frames(json.loads(shell.read(_BLANKS)), shell.facts["siteName"], str(described))
     for page in content.pages():
-        site.write(page.path, frames.framed(page, page.render()).encode(errors="xmlcharrefreplace"))
+        if page.mark and page.description:
+            site.make(page.path, f"{page.mark} {shell.folder.name}", partial(_framed, page, frames))
+        else:
+            site.write(page.path, _framed(page, frames))
     write_manifest(content.publication, content.exports, site.root, site.digests)
     return int(shell.facts["ownFiles"])
+
+
+def _framed(page: Page, frames: Frames) -> bytes:
+    return frames.framed(page, page.render()).encode(errors="xmlcharrefreplace")
 
 
 def _ordered_shell(content: SiteContent, settings: Settings) -> Callable[[], Part]:

@@ -42,7 +42,7 @@ def add_documents(
             columns.add_field(name, None, value, 0)
         columns.add_field(field, None, None, length)
         columns.finish_doc()
-        for term, count in analysis.frequencies():
+        for term, count in zip(analysis.terms, analysis.counts, strict=True):
             pairs = postings[term]
             pairs.append(number)
             pairs.append(count)
@@ -59,15 +59,18 @@ def _write_terms(files: Any, postings: Mapping[str, "array[int]"], lengths: byte
     for term in sorted(postings):
         pairs = postings[term].tolist()
         numbers, counts = pairs[::2], pairs[1::2]
-        own_lengths = [lengths[number] for number in numbers]
+        own_lengths = set(map(lengths.__getitem__, numbers))
+        # A block may give its term's bounds: they only let a search skip it.
+        bounds = min(own_lengths), max(own_lengths), max(counts)
         data = WHOOSH3_HEADER_MAGIC
-        for start in range(0, len(numbers), _BLOCK_SIZE):
-            own = slice(start, start + _BLOCK_SIZE)
-            block = _block(numbers[own], counts[own], own_lengths[own])
-            data += _BLOCK_LENGTH.pack(len(block) if own.stop < len(numbers) else -len(block))
-            data += block
+        while len(pairs) > 2 * _BLOCK_SIZE:
+            block = _block(pairs[: 2 * _BLOCK_SIZE : 2], pairs[1 : 2 * _BLOCK_SIZE : 2], *bounds)
+            data += _BLOCK_LENGTH.pack(len(block)) + block
+            del pairs[: 2 * _BLOCK_SIZE]
+        block = _block(pairs[::2], pairs[1::2], *bounds)
+        data += _BLOCK_LENGTH.pack(-len(block)) + block
         write(data)
-        totals = sum(counts), len(numbers), min(own_lengths), max(own_lengths), max(counts)
+        totals = sum(counts), len(numbers), *bounds
         info = _TERM_INFO.pack(False, *totals, numbers[0], numbers[-1], offset, len(data))
         entries.append((field_id + term.encode(), info))
         offset += len(data)
@@ -83,9 +86,9 @@ def _write_term_table(table: Any, entries: Iterable[tuple[bytes, bytes]]) -> Non
         offset += write(_ENTRY_LENGTHS.pack(len(key), len(info)) + key + info)
 
 
-def _block(numbers: list[int], counts: list[int], lengths: list[int]) -> bytes:
+def _block(numbers: list[int], counts: list[int], shortest: int, longest: int, most: int) -> bytes:
     compression = 0
-    summary = len(numbers), numbers[-1], max(counts), compression, min(lengths), max(lengths)
+    summary = len(numbers), numbers[-1], most, compression, shortest, longest
     gaps = list(map(sub, numbers, [0, *numbers]))
     values = struct.pack(f"!{len(counts)}I", *counts)
     return pickle.dumps(summary, 3) + pickle.dumps((gaps, counts, values), 3)

@@ -18,7 +18,7 @@ WHOOSH = "whoosh"
 SESSIONS = "sessions"
 
 _FILE = "catalogue"
-_FORMAT = "1"  # Raise it when the same notebook would give another cache.
+_FORMAT = "2"  # Raise it when the same notebook would give another cache.
 # Records are pickled without their fields' names.
 _EDITION = (VERSION, _FORMAT, ANALYSIS_VERSION, *Record.__match_args__, *Entry.__match_args__)
 

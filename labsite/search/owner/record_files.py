@@ -26,7 +26,7 @@ class RecordFile:
     def write(path: Path, records: Sequence[Record]) -> None:
         pickles = list(map(pickled, records))
         offsets = array("Q", accumulate(map(len, pickles), initial=0))
-        positions = {_plain(record.key): position for position, record in enumerate(records)}
+        positions = {tuple(record.key): position for position, record in enumerate(records)}
         contents = pickled((offsets, positions))
         path.write_bytes(b"".join([len(contents).to_bytes(_NUMBER_SIZE), contents, *pickles]))
 
@@ -38,10 +38,5 @@ class RecordFile:
         return record
 
     def find(self, key: RecordKey) -> Record | None:
-        position = self._positions.get(_plain(key))
+        position = self._positions.get(key)
         return None if position is None else self.at(position)
-
-
-def _plain(key: RecordKey) -> tuple[object, ...]:
-    """A tuple loads many times faster than a dataclass."""
-    return key.entry_id, str(key.kind), key.event_id, key.occurrence

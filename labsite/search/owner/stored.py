@@ -60,4 +60,4 @@ class StoredIndex:
 
     def _find_phrase(self, session: int, phrase: str) -> list[bool]:
         running = unpickled((self._folder / SESSIONS / self._phrases_files[session]).read_bytes())
-        return [f" {phrase} " in " " + lines.replace("\n", " ") for lines in running]
+        return [f" {phrase} " in text for text in running]

@@ -24,7 +24,7 @@ def restored(session: Session, overview: Any) -> Session:
         stored = entry.row[ROW_FIELD]
         standing = standings.validate_python(stored["standing"])
         experiment = Experiment(parse_card(stored["text"]), standing, str(stored["folder"]))
-        key = replace(entry.key, kind=RecordKind.LABNOTE)
+        key = entry.key._replace(kind=RecordKind.LABNOTE)
         return card_entry(key, experiment, entry.artifacts, entry.row["artifactSnapshots"])
 
     try:
