@@ -34,7 +34,8 @@ jobs:
           python-version: "3.12"
       - id: pages
         uses: actions/configure-pages@v5
-      # Only what was published. The rest of labsite's cache holds private text.
+      # With this, an unchanged session is not rendered, printed, zipped or thumbnailed again.
+      # It is only what was published. The rest of labsite's cache holds code and private text.
       - uses: actions/cache@v5
         with:
           path: .labsite-cache/published

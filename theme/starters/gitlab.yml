@@ -10,7 +10,8 @@ pages:
   variables:
     LABSITE_CACHE_DIR: .labsite-cache
     LAST: .labsite-cache/published/manifest.json
-  # Only what was published. The rest of labsite's cache holds private text.
+  # With this, an unchanged session is not rendered, printed, zipped or thumbnailed again.
+  # It is only what was published. The rest of labsite's cache holds code and private text.
   cache:
     key: labsite
     paths:

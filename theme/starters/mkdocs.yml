@@ -1,4 +1,5 @@
 # labsite's settings. None is required. `labsite check` shows what they would publish.
+# Other plugins, hooks or theme options slow a rebuild: every page then goes through MkDocs.
 site_name: << name | quoted >>
 # site_url: https://example.org/notebook/   # lets PDFs and comments link to the site
 
