@@ -19,6 +19,7 @@ from labsite.live.routes import Routes
 from labsite.live.shell import LiveShell
 from labsite.live.site import LiveSite
 from labsite.model.problems import Problem, Severity
+from labsite.outputs.crew import collecting_seldom
 from labsite.pipeline.following import Follower
 from labsite.settings import Settings
 from labsite.sources.kady.layout import Layout
@@ -26,7 +27,6 @@ from labsite.sources.kady.layout import Layout
 _USUAL_PORTS = range(8000, 8020)
 # Polling works on network drives too, where a file system sends no events.
 _SECONDS_BETWEEN_LOOKS, _LOOKS_BETWEEN_FILE_CHECKS = 0.08, 10
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 Report = Callable[[Sequence[Problem]], None]
 
@@ -41,6 +41,7 @@ def serve(
     with (
         _listen(port) as listener,
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        collecting_seldom(),
     ):
         first, made = settings(), Path(scratch)
         site = LiveSite(Follower(layout), first, made / "made")
@@ -53,9 +54,7 @@ def serve(
             def handle_exit(self, sig: int, frame: FrameType | None) -> None:
                 routes.is_closing = self.should_exit = True
 
-        # Each edition makes so many objects that looking for cycles would double its time.
         gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         report([*site.edition.problems, *frames.problems])
         threading.Thread(target=_watch, args=(site, stopped, report), daemon=True).start()
         announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")

@@ -14,6 +14,10 @@ class Pattern:
     name: str
     regex: re.Pattern[str]
 
+    def __repr__(self) -> str:
+        """Settings are compared by this, and a regex's own is cut at 200 characters."""
+        return f"Pattern({self.name!r}, {self.regex.pattern!r}, {self.regex.flags})"
+
 
 @dataclass(frozen=True, slots=True)
 class Selection:

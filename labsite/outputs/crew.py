@@ -4,14 +4,15 @@
 here are plain interpreters. The caller's own process works too, while it waits for a result.
 """
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, Self, TypeVar, cast
 
 _MOST_WORKERS = 7
@@ -24,6 +25,17 @@ _Result = TypeVar("_Result")
 def cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Reading and rendering make millions of objects, and hardly a cycle."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Job(Generic[_Result]):

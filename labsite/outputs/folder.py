@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 
 class Earlier(NamedTuple):
-    """The site that is being replaced, and the digests of its files that no one has touched."""
+    """The site that is being replaced, as it was built."""
 
     root: Path
     digests: Mapping[str, str]
     recipes: Mapping[str, str]  # Of what each was made from, where that was noted.
+    is_untouched: Callable[[str], bool]
 
 
 class Folder:
@@ -57,9 +58,10 @@ class Folder:
             self.write(path, made())
 
     def _links(self, path: str, target: str, digest: str) -> bool:
-        if self._earlier and self._earlier.digests.get(path) == digest:
+        earlier = self._earlier
+        if earlier and earlier.digests.get(path) == digest and earlier.is_untouched(path):
             with suppress(OSError):  # Not every file system has hard links.
-                os.link(f"{self._earlier.root}/{path}", target)
+                os.link(f"{earlier.root}/{path}", target)
                 return True
         return False
 

@@ -25,9 +25,10 @@ from labsite.model.problems import Problem, Severity
 from labsite.model.records import JsonObject
 from labsite.outputs.crew import Crew
 from labsite.outputs.folder import Folder
+from labsite.privacy.publication import Publication
 from labsite.settings import cache_folder
 
-_RECORD, _OF_THE_SITE = "part.json", "site"
+_RECORD, _OF_THE_SITE, _SESSIONS = "part.json", "site", "sessions"
 _LEADS_OUT = re.compile(r"(?m)(?:^|/)(?:\.\.|)/|[\\:]")  # A restored cache may be anyone's.
 _CHUNK_SIZE = 1 << 20
 
@@ -135,19 +136,30 @@ def published_cache(project_name: str) -> Path:
 
 
 @contextmanager
-def opened_store(project_name: str, crew: Crew) -> Iterator[Store]:
+def opened_store(publication: Publication, crew: Crew) -> Iterator[Store]:
     """One build has it at a time. Any other, and one that can't write there, has its own."""
     with ExitStack() as stack:
-        folder = published_cache(project_name) / "parts"
+        folder = published_cache(publication.project.name) / "parts"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder.with_suffix(".lock"), timeout=0))
-            tempfile.TemporaryFile(dir=folder).close()
+            _forget_former_names(folder.parent, publication)
         except OSError:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         store = Store(folder, crew)
         yield store
         store.forget_the_rest()
+
+
+def _forget_former_names(own: Path, publication: Publication) -> None:
+    """A project that is renamed is still known by its sessions' ids and first times."""
+    marks = {text_digest(repr((s.id, s.span[0])))[:16] for s in publication.sessions if s.span}
+    (own / _SESSIONS).write_text("\n".join(sorted(marks)), "ascii")
+    for other in own.parent.glob(f"*/{_SESSIONS}"):
+        with suppress(OSError, ValueError):
+            if other.parent != own and marks.intersection(other.read_text("ascii").split()):
+                with FileLock(other.with_name("parts.lock"), timeout=0):
+                    shutil.rmtree(other.parent, ignore_errors=True)
 
 
 def _kept(folder: Path) -> Part | None:

@@ -1,19 +1,17 @@
 """A process of a Crew. It ends when its input does, or at the first job that fails."""
 
-import gc
 import os
 import pickle
 import signal
 import sys
 from importlib import import_module
 
-OBJECTS_BETWEEN_COLLECTIONS = 200_000  # A build makes millions, and hardly a cycle.
+from labsite.outputs.crew import collecting_seldom
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The crew ends its workers.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 50, 1000)
-    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as results:
+    with collecting_seldom(), os.fdopen(os.dup(sys.stdout.fileno()), "wb") as results:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Whatever a library prints.
         import_module(sys.argv[1])
         results.write(b"\n")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from labsite.outputs.crew import Crew
+from labsite.outputs.crew import Crew, collecting_seldom
 from labsite.outputs.progress import Progress, no_progress
 from labsite.pipeline.inputs import survey
 from labsite.pipeline.last_build import BuildResult, LastBuild
@@ -22,18 +22,20 @@ def build(
     progress: Progress = no_progress,
 ) -> BuildResult:
     layout, output = locate(settings.source), output.resolve()
-    last = LastBuild(settings, output)
-    result = last.if_current(layout) if previous is None else None
+    result = LastBuild(settings, output).if_current(layout) if previous is None else None
     if result and not (strict and any(problem.fails_strict for problem in result.problems)):
         return result
-    before, earlier = survey(layout), last.untouched_site()
-    size = sum(size for _, _, size, _ in filter(None, before.stamps.values()))
-    with Crew("labsite.outputs.site.warm_up") as crew:
-        crew.hire(size // _BYTES_A_WORKER)
+    with Crew("labsite.outputs.site.warm_up") as crew, collecting_seldom():
+        stamps = filter(None, survey(layout).stamps.values())
+        crew.hire(sum(size for _, _, size, _ in stamps) // _BYTES_A_WORKER)
         # Only now, so that the workers start meanwhile, and an unchanged site needs none of it.
         from labsite.pipeline.fresh_build import Order, build_afresh
+        from labsite.pipeline.staging import check_output, held
 
-        order = Order(settings, earlier, strict, previous, allow_first_build, progress)
-        result, inputs, site = build_afresh(order, before, crew)
-    last.record(result, inputs if previous is None else None, site)
+        check_output(output, layout)
+        with held(output):
+            last = LastBuild(settings, output)
+            order = Order(settings, last.site(), strict, previous, allow_first_build, progress)
+            result, inputs, site = build_afresh(order, survey(layout), crew)
+            last.record(result, inputs if previous is None else None, site)
     return result

@@ -1,8 +1,5 @@
 """Reads a notebook, and writes its site. Whatever the last build kept is used again."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,12 +11,11 @@ from labsite.outputs.progress import Progress
 from labsite.outputs.site.content import SiteContent
 from labsite.outputs.site.writing import write_site
 from labsite.outputs.store import DamagedPartError, Store, opened_store
-from labsite.outputs.worker import OBJECTS_BETWEEN_COLLECTIONS
 from labsite.pipeline.inputs import Inputs, Survey, inputs_of
 from labsite.pipeline.last_build import BuildResult
 from labsite.pipeline.leak_check import refuse_leaks
 from labsite.pipeline.loading import Source, enforce, read_source
-from labsite.pipeline.staging import check_output, set_aside_foreign_files, staged
+from labsite.pipeline.staging import set_aside_foreign_files, staged
 from labsite.privacy.publishing import Published
 from labsite.render.urls import HOME_PAGE
 from labsite.search.owner.indexing import KnownAnalyses, none_known
@@ -44,26 +40,22 @@ class Order:
 
 class Built(NamedTuple):
     result: BuildResult
-    inputs: Inputs | None  # If stamps can tell them.
+    inputs: Inputs | None  # If stamps can tell them, and nothing else could better the site.
     site: Folder
 
 
 def build_afresh(order: Order, before: Survey, crew: Crew) -> Built:
-    with _collecting_seldom():
-        order.progress("Reading the notebook", 0, 1)
-        source = read_source(before.layout, Memo())
-        check_output(order.output, source.layout)
-        published = source.publish(order.settings, for_site=True)
-        inputs = inputs_of(
-            before, source.notebook, source.sandbox.stamps, source.sandbox.probed_paths
-        )
-        with opened_store(published.publication.project.name, crew) as store:
-            write = partial(_write, order, source, published, inputs, store)
-            try:
-                return write()
-            except DamagedPartError:
-                store.forget_all()
-                return write()
+    order.progress("Reading the notebook", 0, 1)
+    source = read_source(before.layout, Memo())
+    published = source.publish(order.settings, for_site=True)
+    inputs = inputs_of(before, source.notebook, source.sandbox.stamps, source.sandbox.probed_paths)
+    with opened_store(published.publication, crew) as store:
+        write = partial(_write, order, source, published, inputs, store)
+        try:
+            return write()
+        except DamagedPartError:
+            store.forget_all()
+            return write()
 
 
 def index_source(
@@ -121,7 +113,7 @@ def _write(
         zips=sum("zip" in exports for exports in content.exports.values()),
         uninspected=tuple(publication.binary_files),
     )
-    return Built(result, inputs, site)
+    return Built(result, inputs if content.are_pdfs_final else None, site)
 
 
 def _own_files(settings: Settings) -> list[str]:
@@ -130,13 +122,3 @@ def _own_files(settings: Settings) -> list[str]:
     from labsite.outputs.site.mkdocs_shell import own_files  # MkDocs is slow to load.
 
     return own_files(settings)
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 50, 1000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

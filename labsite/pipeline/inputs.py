@@ -14,7 +14,7 @@ from labsite.model.notebook import Notebook
 from labsite.model.paths import methods_record_name, normalise_path, refusal
 from labsite.sources.kady.layout import Layout
 from labsite.sources.labnote.discovery import labbook_places
-from labsite.sources.memo import Stamp, stamp
+from labsite.sources.memo import Stamp, stamp, stamp_of
 
 _SECOND = 10**9
 # The longest that a file system's clock stands still: most tick with the kernel, and FAT slowly.
@@ -117,8 +117,7 @@ def _destination(path: str) -> str | None:
 
 def _link_stamp(path: str) -> Stamp:
     with suppress(OSError):
-        found = os.lstat(path)
-        return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+        return stamp_of(os.lstat(path))
     return None
 
 

@@ -11,8 +11,9 @@ from labsite.integrity.pickles import pickled, unpickled
 from labsite.integrity.sites import MANIFEST, site_files
 from labsite.integrity.tools import tools_digest
 from labsite.model.digests import text_digest
-from labsite.model.problems import Problem, Severity
+from labsite.model.problems import Problem
 from labsite.outputs.folder import Earlier, Folder
+from labsite.outputs.pdf.browsers import browser_files
 from labsite.pipeline.inputs import Inputs
 from labsite.settings import Settings, cache_folder, in_ci, pseudonym_key, source_date
 from labsite.settings.own_pages import files_below
@@ -50,25 +51,29 @@ class LastBuild:
         self._is_foreseeable = settings.has_plain_frame  # A plugin or a hook may read anything.
         own_pages = [(path, stamp(path)) for path in files_below(settings.docs_dir)]
         around = (pseudonym_key(), source_date(), in_ci(), os.path.expanduser("~"), Path.cwd())  # noqa: PTH111
-        self._terms = text_digest(repr((settings, own_pages, around)))
+        browsers = browser_files(settings.browser.program) if settings.pdf else []
+        self._terms = text_digest(repr((settings, own_pages, around, browsers)))
 
     def if_current(self, layout: Layout) -> BuildResult | None:
         last = self._last
         if last and last.terms == self._terms and last.inputs and last.inputs.are_unchanged(layout):
-            return last.result if last.site == self._site else None
+            return last.result if last.site == _stamps_in(self._output) else None
         return None
 
-    def untouched_site(self) -> Earlier:
+    def site(self) -> Earlier:
         if (last := self._last) is None:
-            return Earlier(self._output, {}, {})
-        untouched = {n: d for n, d in last.digests.items() if self._site.get(n) == last.site[n]}
-        return Earlier(self._output, untouched, last.recipes)
+            return Earlier(self._output, {}, {}, lambda name: False)
+        return Earlier(
+            self._output,
+            last.digests,
+            last.recipes,
+            lambda name: stamp(f"{self._output}/{name}") == last.site[name],
+        )
 
     def record(self, result: BuildResult, inputs: Inputs | None, written: Folder) -> None:
-        # An output that could not be made is tried again, and files are set aside only once.
-        is_whole = all(problem.severity is not Severity.OUTPUT for problem in result.problems)
+        # Files are set aside only once.
         lasting = tuple(p for p in result.problems if p.file != str(self._output))
-        inputs = inputs if is_whole and self._is_foreseeable else None
+        inputs = inputs if self._is_foreseeable else None
         site = _stamps_in(self._output)
         known = {name: digest for name, digest in written.digests.items() if name in site}
         record = _Record(
@@ -84,10 +89,6 @@ class LastBuild:
             tools, record = unpickled(self._file.read_bytes())
             return cast(_Record, unpickled(record)) if tools == tools_digest() else None
         return None
-
-    @cached_property
-    def _site(self) -> dict[str, Stamp]:
-        return _stamps_in(self._output)
 
 
 def _stamps_in(site: Path) -> dict[str, Stamp]:

@@ -75,24 +75,34 @@ def set_aside(folder: Path, names: Sequence[str], why: str, fix: str) -> list[Pr
 
 
 @contextmanager
-def staged(output: Path) -> Iterator[Path]:
-    """Yield an empty folder, which takes the output's place if the block succeeds."""
+def held(output: Path) -> Iterator[None]:
+    """Another build into the same folder waits."""
     output.parent.mkdir(parents=True, exist_ok=True)
-    stage, previous, lock = (
-        output.with_name(f".{output.name}.labsite-{role}") for role in ("new", "old", "lock")
-    )
-    with FileLock(lock):
+    with FileLock(lock := _beside(output, "lock")):
         try:
-            _tidy(output, stage, previous)
-            stage.mkdir()
-            if output.exists():
-                shutil.copymode(output, stage)
-            yield stage
-            _swap(stage, output, previous)
+            yield
         finally:
-            _tidy(output, stage, previous)
             with suppress(OSError):  # Windows can't delete it while it is held.
                 lock.unlink()
+
+
+@contextmanager
+def staged(output: Path) -> Iterator[Path]:
+    """Yield an empty folder, which takes the `held` output's place if the block succeeds."""
+    stage, previous = _beside(output, "new"), _beside(output, "old")
+    try:
+        _tidy(output, stage, previous)
+        stage.mkdir()
+        if output.exists():
+            shutil.copymode(output, stage)
+        yield stage
+        _swap(stage, output, previous)
+    finally:
+        _tidy(output, stage, previous)
+
+
+def _beside(output: Path, role: str) -> Path:
+    return output.with_name(f".{output.name}.labsite-{role}")
 
 
 def _swap(stage: Path, output: Path, previous: Path) -> None:

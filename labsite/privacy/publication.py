@@ -88,7 +88,7 @@ class PublishedPlan:
     hypothesis: RecordKey
     events: tuple[PlanEvent, ...]
     fault: str | None
-    redacted: frozenset[RecordKey] = frozenset()
+    redacted: tuple[RecordKey, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -113,7 +113,7 @@ class Redactor:
             row["digest"] = event_digest(row)
             rows.append(row)
         published = plan_from(rows)
-        changed = frozenset(
+        changed = tuple(
             new.key
             for new, old in zip(published.events, plan.events, strict=True)
             if new.digest != old.digest or old.key in self.redacted_earlier

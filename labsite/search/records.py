@@ -1,7 +1,7 @@
 """What is searched: entries, the user's notes, and the events of valid plan journals."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,12 +74,8 @@ class Record:
         return self.status in ("superseded", "historical")
 
 
-def oldest_first(records: Iterable[Record]) -> list[Record]:
-    """A record's number is its place in this order, and the higher number wins a tie."""
-    return sorted(records, key=age_order)
-
-
 def age_order(record: Record) -> tuple[float, str, str, int]:
+    """A record's number is its place in this order, and the higher number wins a tie."""
     key = record.key
     return record.timestamp or 0, key.session_id, key.entry_id, key.occurrence
 

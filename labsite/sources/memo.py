@@ -14,9 +14,12 @@ _Value = TypeVar("_Value")
 
 def stamp(path: Path | str) -> Stamp:
     try:
-        found = os.stat(path)  # noqa: PTH116
+        return stamp_of(os.stat(path))  # noqa: PTH116
     except (OSError, ValueError):
         return None
+
+
+def stamp_of(found: os.stat_result) -> Stamp:
     return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
 
 

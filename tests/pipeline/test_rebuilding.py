@@ -7,7 +7,7 @@ import time
 
 import pytest
 from support.notebooks import annotation, citing, entry, freeze, message, png
-from support.outputs import card, folder_files, manifest, words
+from support.outputs import card, everything_in, folder_files, manifest, words
 
 import labsite
 from labsite.outputs import store
@@ -267,3 +267,38 @@ def test_without_a_cache_to_write_to_a_build_gives_the_same(three, build, tmp_pa
     (tmp_path / "file").touch()
     monkeypatch.setenv("LABSITE_CACHE_DIR", str(tmp_path / "file" / "cache"))
     assert manifest(build()) == first
+
+
+def test_a_name_added_to_a_long_pattern_is_redacted(sandbox, build):
+    sandbox.session("a", entry("e", body="Gentoo"))
+    time.sleep(0.06)
+    names = "|".join(f"Patient{number}" for number in range(40))
+    assert "Gentoo" in everything_in(build(redact=names))
+    assert "Gentoo" not in everything_in(build(redact=f"{names}|Gentoo"))
+
+
+def test_a_file_that_changes_in_the_old_site_during_a_build_is_not_taken_over(
+    three, sandbox, build, monkeypatch
+):
+    site, read = build(), fresh_build.read_source
+
+    def read_while_someone_writes(*arguments):
+        (site / "sessions" / "a" / "index.html").write_text("Someone else's")
+        return read(*arguments)
+
+    monkeypatch.setattr(fresh_build, "read_source", read_while_someone_writes)
+    sandbox.session("c", entry("c1", at=2), entry("c2", at=3))
+    assert "Title of h" in words(card(build(), "a", "h"))
+
+
+def test_a_renamed_project_and_a_build_without_pdfs_leave_nothing_withdrawn_in_the_cache(
+    sandbox, build, own_cache
+):
+    sandbox.session("open", entry("o"))
+    sandbox.session("closed", entry("c", at=1))
+    build(pdf=True)
+    build(exclude_sessions=["closed"])
+    assert len(list(own_cache.glob("published/*/*.pdf"))) == 1
+    (sandbox.path.parent / "project.json").write_text('{"name": "Renamed"}')
+    build(exclude_sessions=["closed"])
+    assert [len(list(own_cache.glob(p))) for p in ("published/*", "published/*/*.pdf")] == [1, 0]

@@ -4,7 +4,6 @@ Each browser has a thread, so one that dies or hangs costs no other document its
 threads run labsite's own code in turns, since PDFium is not thread-safe. Only the waits overlap.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,6 +12,7 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import Generic, TypeVar
 
+from labsite.outputs.crew import cores
 from labsite.outputs.pdf.printer import Printer
 from labsite.outputs.progress import Progress, tracked
 from labsite.settings import Browser
@@ -89,5 +89,4 @@ class _Batch(Generic[_Job, _Result]):
 
 
 def _browsers_for(jobs: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_BROWSERS, ceil(jobs / _JOBS_WORTH_A_BROWSER))
+    return min(cores(), _MOST_BROWSERS, ceil(jobs / _JOBS_WORTH_A_BROWSER))

@@ -37,8 +37,8 @@ class PdfCache:
             self._version_note.write_text(browser_version, "utf-8")
 
     def place_of(self, publication: Publication, browser_version: str) -> Path:
-        shown = (tools_digest(), browser_version, fingerprint(publication))
-        return self._folder / f"{text_digest(repr(shown))}.pdf"
+        printed_by = text_digest(tools_digest() + browser_version)[:16]
+        return self._folder / f"{fingerprint(publication)}.{printed_by}.pdf"
 
     def restore(self, place: Path, target: Path) -> bool:
         with suppress(OSError), place.open("rb") as stream:
@@ -57,4 +57,13 @@ class PdfCache:
     def forget_the_rest(self) -> None:
         with suppress(OSError):
             for stale in set(self._folder.glob("*.pdf")) - self._used:
+                stale.unlink()
+
+
+def forget_withdrawn(publication: Publication) -> None:
+    """For a build that does not print them all. It keeps those of the sessions as they are now."""
+    with suppress(OSError):
+        if kept := list(published_cache(publication.project.name).glob("*.pdf")):
+            current = {fingerprint(publication.only(session)) for session in publication.sessions}
+            for stale in (path for path in kept if path.name.partition(".")[0] not in current):
                 stale.unlink()

@@ -14,6 +14,7 @@ from labsite.outputs.figures import (
     picture_problems,
 )
 from labsite.outputs.folder import Folder
+from labsite.outputs.pdf.cache import forget_withdrawn
 from labsite.outputs.progress import Progress, no_progress, tracked
 from labsite.outputs.site import session_parts
 from labsite.outputs.site.changes_pages import changes_pages
@@ -58,6 +59,7 @@ class SiteContent:
         self.changes: Changes | None = None
         self.problems: list[Problem] = []
         self.exports: dict[str, dict[str, str]] = {}
+        self.are_pdfs_final = True  # Not if a browser or a font that comes later could mend one.
         self.store = store
         self._settings = settings
         self._progress = progress
@@ -106,6 +108,8 @@ class SiteContent:
             site.write(urls.artifact_path(file), file.chunks(), file.sha256)
         self._figures = self._write_figures(site)
         printed = self._write_pdfs(site) if self._settings.pdf else set()
+        if not (self._settings.pdf and self.are_pdfs_final):
+            forget_withdrawn(self.publication)
         sessions = enumerate(self.publication.sessions)
         orders = [self._order_session(index, session.id in printed) for index, session in sessions]
         self._start_search(site)
@@ -155,9 +159,11 @@ class SiteContent:
     def _write_pdfs(self, site: Folder) -> set[str]:
         """Gives the ids of the sessions that have one."""
         settings = self._settings
-        self.problems += write_session_pdfs(
+        found = write_session_pdfs(
             self.publication, self._figures, settings.browser, site, self._progress
         )
+        self.problems += found
+        self.are_pdfs_final = not found
         paths = {name: urls.export_path(name, "pdf") for name in self.publication.session_titles}
         return {
             name
