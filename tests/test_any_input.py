@@ -15,8 +15,8 @@ from labsite.outputs.bundles.eln import write_eln
 from labsite.outputs.bundles.markdown import markdown_export
 from labsite.outputs.bundles.notebook_copy import notebook_copy
 from labsite.outputs.bundles.single_page import single_page
+from labsite.pipeline.leak_check import find_leaks
 from labsite.pipeline.loading import load_source
-from labsite.privacy.leaks import LeakCheck
 from labsite.render.documents import DocumentView
 from labsite.settings import Settings
 from labsite.settings.selection import pattern
@@ -169,7 +169,7 @@ def test_generated_notebooks_lose_nothing_and_their_copies_agree(
     write_eln(whole, folder / "a.eln")
 
     part = sandbox.publish(exclude_tags=("private",), patterns=(pattern(r"P\d"),), artifacts="none")
-    assert list(LeakCheck(()).publication(part)) == []
+    assert find_leaks(part, Settings(source=sandbox.path)) == []
     for name, data in notebook_copy(part).items():
         assert b"P1" not in data
         (folder / name).write_bytes(data)

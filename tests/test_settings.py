@@ -64,7 +64,8 @@ def test_a_sources_settings_are_found_by_every_way_in(sandbox, place, way_in):
     sandbox.file(place, "plugins: [{labsite: {sessions: [s]}}]")
     settings = find_settings(sandbox.path / way_in)
     assert settings.selection.sessions == ("s",)
-    assert locate(settings.source) == locate(sandbox.path / way_in)
+    chosen, given = locate(settings.source), locate(sandbox.path / way_in)
+    assert (chosen.notebook, chosen.only_file) == (given.notebook, given.only_file)
 
 
 @pytest.mark.parametrize(

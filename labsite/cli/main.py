@@ -1,5 +1,7 @@
 """Runs a command, and turns every way it can end into a message and an exit status."""
 
+import atexit
+import gc
 import os
 import re
 import signal
@@ -16,6 +18,7 @@ DEBUG_VARIABLE = "LABSITE_DEBUG"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # Or Python looks through a whole notebook for cycles as it ends.
     console = Console()
     parser = make_parser()
     arguments, extra = parser.parse_known_args(argv)

@@ -31,7 +31,7 @@ def cores() -> int:
 def collecting_seldom() -> Iterator[None]:
     """Reading and rendering make millions of objects, and hardly a cycle."""
     usual = gc.get_threshold()
-    gc.set_threshold(200_000)
+    gc.set_threshold(200_000, 100)
     try:
         yield
     finally:

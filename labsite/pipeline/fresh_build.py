@@ -74,7 +74,8 @@ def _write(
 ) -> Built:
     settings, publication, problems = order.settings, published.publication, [*published.problems]
     content = SiteContent(publication, settings, store, order.progress)
-    refuse_leaks(publication, settings, _own_files(settings), content.checked_sessions())
+    passed = content.checked_sessions()
+    refuse_leaks(publication, settings, _own_files(settings), passed, store.crew)
     enforce(problems, strict=order.strict)
     if order.previous is not None:
         from labsite.pipeline.history import changes_since  # HTTP is slow to load.

@@ -8,6 +8,7 @@ from labsite.errors import CheckFailedError
 from labsite.model.problems import Problem
 from labsite.model.records import JsonObject
 from labsite.model.text import counted
+from labsite.outputs.crew import Crew
 from labsite.privacy.leaks import LeakCheck
 from labsite.privacy.publication import Publication
 from labsite.settings import Settings
@@ -18,11 +19,18 @@ def find_leaks(
     settings: Settings,
     own_files: Iterable[str] = (),
     passed: Collection[str] = (),
+    crew: Crew | None = None,
 ) -> list[Problem]:
+    """`passed` are the ids of sessions that have been through this very check as they are."""
     if not settings.selection.leak_check:
         return []
     check = LeakCheck(settings.selection.allowed_credentials)
-    leaks = list(check.publication(publication, passed))
+    crew = crew or Crew()
+    sessions = (session for session in publication.sessions if session.id not in passed)
+    jobs = [crew.submit(partial(check.session, session)) for session in sessions]
+    in_files = list(check.files(publication))
+    leaks = [*check.project(publication), *(leak for job in jobs for leak in job.result())]
+    leaks += in_files
     shown = {**settings.site_options, "review_url": settings.presentation.review_url}
     shown |= {"removed": dict(settings.removed), "rewritten": dict(settings.rewritten)}
     leaks += check.value(shown, str(settings.file or ""), None, "the settings", "Take it out")
@@ -36,8 +44,9 @@ def refuse_leaks(
     settings: Settings,
     own_files: Iterable[str] = (),
     passed: Collection[str] = (),
+    crew: Crew | None = None,
 ) -> None:
-    _refuse(find_leaks(publication, settings, own_files, passed))
+    _refuse(find_leaks(publication, settings, own_files, passed, crew))
 
 
 def refuse_leaks_in(records: Iterable[JsonObject], settings: Settings) -> None:

@@ -82,14 +82,14 @@ _RULES = (
     ),
     _rule(
         "a password in a URL",
-        "://",
+        "@",
         r"""://[^\s/:@"'<>]{0,128}:(?!\d{1,5}\?)([^\s/"'<>]{1,256})@(?!sha\d{3}:)(?=[\w\[])""",
         is_written_out,
     ),
     # Not a valid URL, but it is what a pasted base64 password gives.
     _rule(
         "a password in a URL",
-        "://",
+        "@",
         r"://[\w.-]{1,128}:(?!\d{1,5}/)([\w+]{1,128}/[\w+/=]{1,128})@(?!sha\d{3}:)(?=\w)",
         is_strong_password,
     ),

@@ -31,11 +31,13 @@ class LeakCheck:
     def __init__(self, allowed: Collection[str]) -> None:
         self._allowed = allowed
 
-    def publication(self, publication: Publication, passed: Collection[str]) -> Iterator[Problem]:
-        """`passed` are the ids of sessions that have been through this very check as they are."""
-        yield from self.value(asdict(publication.project), "", None, "the project")
-        for session in (session for session in publication.sessions if session.id not in passed):
-            yield from self._session(session)
+    def project(self, publication: Publication) -> Iterator[Problem]:
+        return self.value(asdict(publication.project), "", None, "the project")
+
+    def session(self, session: PublishedSession) -> list[Problem]:
+        return list(self._session(session))
+
+    def files(self, publication: Publication) -> Iterator[Problem]:
         for file in (file for file in publication.files if not file.is_too_large):
             advice = _REDACT if file.is_text else "Leave the file out with --exclude-file"
             yield from self.file(file.path, file.chunks, advice)

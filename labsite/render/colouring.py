@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import groupby
 
 from markupsafe import escape
 from pygments.token import STANDARD_TYPES, _TokenType
@@ -20,14 +19,17 @@ _COLOURS = {name: group.split()[0] for group in _GROUPS for name in group.split(
 
 
 def coloured(tokens: Iterable[tuple[_TokenType, str]]) -> str:
+    runs: list[tuple[str, str]] = []
     pieces: list[str] = []
-    for (start, end), run in groupby(tokens, lambda token: _tags(token[0])):
-        pieces += start, "".join([text for _, text in run]), end
-    if pieces:
-        pieces[-2] = pieces[-2].removesuffix("\n")  # The one that a lexer adds.
-    # Escaping it all at once is far quicker. No text that is shown has a NUL.
-    pieces[1::3] = str.split(escape("\0".join(pieces[1::3])), "\0") if pieces else ()
-    return "".join(pieces)
+    for kind, text in tokens:
+        tags = _tags(kind)
+        if not runs or tags != runs[-1]:
+            runs.append(tags)
+            pieces.append("\0")  # No text that is shown has a NUL.
+        pieces.append(text)
+    # Escaping it all at once is far quicker. The last newline is one that a lexer adds.
+    _, *texts = str.split(escape("".join(pieces).removesuffix("\n")), "\0")
+    return "".join([start + text + end for (start, end), text in zip(runs, texts, strict=True)])
 
 
 @cache

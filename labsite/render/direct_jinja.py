@@ -44,10 +44,20 @@ class _Generator(CodeGenerator):
         self.write(")")
 
     def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
-        if frame.eval_ctx.autoescape and not frame.eval_ctx.volatile:
-            self.write("(environment.as_html(")
+        if _is_escaped(frame):
+            self.write("(shown if type(shown := (")
         else:
             super()._output_child_pre(node, frame, finalize)
+
+    def _output_child_post(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
+        if _is_escaped(frame):
+            self.write(")) is Markup else environment.as_html(shown))")
+        else:
+            super()._output_child_post(node, frame, finalize)
+
+
+def _is_escaped(frame: Frame) -> bool:
+    return frame.eval_ctx.autoescape and not frame.eval_ctx.volatile
 
 
 class DirectEnvironment(Environment):
@@ -57,12 +67,10 @@ class DirectEnvironment(Environment):
 
     def __init__(self, *, finalize: Callable[[Any], Any], **options: Any) -> None:
         super().__init__(finalize=finalize, **options)
-        escaped = lru_cache(maxsize=1 << 12)(lambda text: escape(finalize(text)))
+        escaped = lru_cache(maxsize=1 << 12)(lambda value: escape(finalize(value)))
 
         def as_html(value: Any) -> Any:
-            if type(value) is Markup:
-                return value
-            if type(value) is str and len(value) <= _LONGEST_REMEMBERED:
+            if (type(value) is str and len(value) <= _LONGEST_REMEMBERED) or type(value) is int:
                 return escaped(value)
             return escape(finalize(value))
 

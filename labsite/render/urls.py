@@ -39,6 +39,7 @@ def record_url(key: RecordKey) -> str:
     return f"{session_page(key.session_id)}#{record_anchor(key)}"
 
 
+@lru_cache(maxsize=1 << 10)
 def session_page(session_id: str) -> str:
     return f"sessions/{session_slug(session_id)}/index.html"
 
@@ -91,6 +92,7 @@ def tag_query(tag: str) -> str:
     return f"tag={quote(displayable(tag), safe='')}"
 
 
+@lru_cache(maxsize=1 << 10)
 def tag_anchor(tag: str) -> str:
     return f"tag-{text_digest(tag)[:12]}"
 

@@ -95,6 +95,11 @@ def words(text: str) -> list[Word]:
     return found
 
 
+def lone_words(text: str) -> list[str]:
+    """Each as a text of its own."""
+    return list(map("".join, _WORD.findall(text)))
+
+
 def _characters(run: str, start: int) -> Iterator[Word]:
     """These scripts have no spaces, so characters and their pairs stand in for words."""
     for offset, character in enumerate(run):

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import chain
 from typing import NamedTuple
 
-from labsite.search.analysis import STOP_WORDS, prepared, stem, words
+from labsite.search.analysis import STOP_WORDS, lone_words, prepared, stem, words
 from labsite.search.records import FIELD_WEIGHTS, Record
 
 ANALYSIS_VERSION = "3"  # Raise it when the same texts would give another Analysis.
@@ -14,8 +14,10 @@ ANALYSIS_VERSION = "3"  # Raise it when the same texts would give another Analys
 # The only spaces that `words` looks across: beside a number, and before a name in mid-sentence.
 _BINDING_SPACE = re.compile(r" (?:(?=\.*[0-9])|(?<=[0-9] )|(?=[A-Z])(?<=[a-z,] ))")
 _BOND = "\0"  # No prepared text has it.
+_BOND_OF_WORDS = re.compile(rf"[\w,]{_BOND}\w")
 _PLAIN_WORD = re.compile(r"""[*`"'(\[]*([A-Za-z][a-z]{0,40})[*`"')\].,;:!?]*""")
 _MOST_STRETCHES = 1 << 18
+_LONGEST_DIVIDED = 200
 
 
 class Analysis(NamedTuple):
@@ -59,6 +61,10 @@ class _Stretches(dict[str, _Stretch]):
         if plain and (word := plain[1].lower()) not in STOP_WORDS:
             alone = (stem(word),)
             found: _Stretch = alone, 1, alone
+        elif _is_divisible(stretch) and (each := lone_words(stretch)) != [stretch]:
+            found = (), 0, ()
+            for more in map(self.__getitem__, each):
+                found = found[0] + more[0], found[1] + more[1], found[2] + more[2]
         else:
             terms: list[str] = []
             parts: list[str] = []
@@ -70,6 +76,11 @@ class _Stretches(dict[str, _Stretch]):
             found = tuple(terms), kept, tuple(parts)
         self[stretch] = found
         return found
+
+
+def _is_divisible(stretch: str) -> bool:
+    """As `f(x,y)` is, whose words are more likely to be known than the whole."""
+    return len(stretch) <= _LONGEST_DIVIDED and not _BOND_OF_WORDS.search(stretch)
 
 
 _analysed_stretch = _Stretches().__getitem__

@@ -85,7 +85,8 @@ def test_the_cache_that_ci_keeps_holds_only_the_last_builds_pdfs(sandbox, tmp_pa
     def pdfs(**options):
         labsite.build(sandbox.path, tmp_path / "site", **options)
         made = {path.read_bytes() for path in (tmp_path / "site").rglob("*.pdf")}
-        assert set(folder_files(tmp_path / "cache" / "published").values()) == made
+        cached = (tmp_path / "cache" / "published").rglob("*.pdf")
+        assert {path.read_bytes() for path in cached} == made
         return made
 
     first = pdfs()

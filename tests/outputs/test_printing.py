@@ -104,7 +104,13 @@ def test_ctrl_c_ends_a_batch_quietly_and_leaves_no_site(flaky, sandbox, tmp_path
     (tmp_path / "mkdocs.yml").unlink()  # So that no timeout ends the wait.
     command = [sys.executable, "-m", "labsite", "build", sandbox.path]
     with subprocess.Popen(
-        command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, process_group=0
+        command,
+        cwd=tmp_path,
+        env=environment,
+        stderr=subprocess.PIPE,
+        process_group=0,
+        # A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as build:
         while not (tmp_path / "hanging").exists() and build.poll() is None:
             time.sleep(0.05)

@@ -14,7 +14,7 @@ from labsite.privacy.publication import PublishedFile
 _COMPRESSED_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".gz", ".zip", ".bam", ".xlsx")
 _ZIP_YEARS = range(1980, 2108)
 _UNIX = 3
-_QUICK_COMPRESSION = 4  # On pages, half the time of the usual 6, for 6% more bytes.
+_QUICK_COMPRESSION = 2  # On pages, a third of the time of the usual 6, for 13% more bytes.
 
 
 class ZipWriter:

@@ -98,7 +98,7 @@ class SiteContent:
         return share.analyses() if share else {}
 
     def write_sessions(self, site: Folder, meanwhile: Callable[[], None] = lambda: None) -> None:
-        """The first step, into an empty site. It leaves the crew at work on the indexes.
+        """The first step, into an empty site. It leaves the crew at work on the filter index.
 
         `meanwhile` is called once `analyses` has them all, while the crew renders.
         """
@@ -112,8 +112,9 @@ class SiteContent:
             forget_withdrawn(self.publication)
         sessions = enumerate(self.publication.sessions)
         orders = [self._order_session(index, session.id in printed) for index, session in sessions]
-        self._start_search(site)
+        search_index = self._start_search(site)
         meanwhile()
+        self._search_index = search_index()  # Its jobs are long, and the sessions' fill the gaps.
         parts = self._collected(orders, "Rendering sessions")
         self._parts = dict(zip(self.publication.session_titles, parts, strict=True))
         self.exports = {name: part.facts["exports"] for name, part in self._parts.items()}
@@ -123,7 +124,7 @@ class SiteContent:
             part.place(site)
 
     def pages(self) -> Iterator[Page]:
-        """The second step. Those that wait for an index come last, and write its files."""
+        """The second step. Those that wait for the filter index come last, and write its files."""
         for part in self._parts.values():
             yield from session_parts.pages_in(part)
         self._progress("Rendering overviews", 0, 1)
@@ -133,10 +134,10 @@ class SiteContent:
             press.summaries |= zip((card.key for card in session.cards), summaries, strict=True)
         yield from overview_pages(press, Indexes(), lambda folder: folder not in INDEXED)
         yield from changes_pages(press, self.changes) if self.changes else ()
-        indexes = Indexes(self._filter_index(press), self._search_index())
+        indexes = Indexes(self._filter_index(press), self._search_index)
         yield from overview_pages(press, indexes, lambda folder: folder in INDEXED)
 
-    def _start_search(self, site: Folder) -> None:
+    def _start_search(self, site: Folder) -> Callable[[], str]:
         sessions, make = self.publication.sessions, session_parts.make_search_share
         orders = [
             self.store.order(("search", own, session.id), make, self.publication.only(session))
@@ -144,7 +145,7 @@ class SiteContent:
         ]
         shares = [Share(part.read) for part in self._collected(orders, "Analysing sessions")]
         self._search_shares = dict(zip(self.publication.session_titles, shares, strict=True))
-        self._search_index = start_search_index(shares, site, self.store)
+        return start_search_index(shares, site, self.store)
 
     def _write_figures(self, site: Folder) -> Figures:
         files = figure_files(self.publication)

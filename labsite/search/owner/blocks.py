@@ -9,7 +9,7 @@ import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from operator import sub
 from typing import Any
@@ -56,25 +56,29 @@ def _write_terms(files: Any, postings: Mapping[str, "array[int]"], lengths: byte
     field_id = struct.pack("!H", files._fieldid)
     write, offset = files._postfile.file.write, files._postfile.tell()
     entries = []
+    blocks = partial(_blocks, lengths)
+    rare = cache(blocks)  # Most terms are in one document, and a document has many such.
     for term in sorted(postings):
-        pairs = postings[term].tolist()
-        numbers, counts = pairs[::2], pairs[1::2]
-        own_lengths = set(map(lengths.__getitem__, numbers))
-        # A block may give its term's bounds: they only let a search skip it.
-        bounds = min(own_lengths), max(own_lengths), max(counts)
-        data = WHOOSH3_HEADER_MAGIC
-        while len(pairs) > 2 * _BLOCK_SIZE:
-            block = _block(pairs[: 2 * _BLOCK_SIZE : 2], pairs[1 : 2 * _BLOCK_SIZE : 2], *bounds)
-            data += _BLOCK_LENGTH.pack(len(block)) + block
-            del pairs[: 2 * _BLOCK_SIZE]
-        block = _block(pairs[::2], pairs[1::2], *bounds)
-        data += _BLOCK_LENGTH.pack(-len(block)) + block
+        pairs = postings[term]
+        data, totals = (rare if len(pairs) == 2 else blocks)(*pairs)
         write(data)
-        totals = sum(counts), len(numbers), *bounds
-        info = _TERM_INFO.pack(False, *totals, numbers[0], numbers[-1], offset, len(data))
-        entries.append((field_id + term.encode(), info))
+        entries.append((field_id + term.encode(), _TERM_INFO.pack(*totals, offset, len(data))))
         offset += len(data)
     _write_term_table(files._tindex, entries)
+
+
+def _blocks(lengths: bytearray, *pairs: int) -> tuple[bytes, tuple[int, ...]]:
+    """Also gives the term's info, up to its extent."""
+    numbers, counts = list(pairs[::2]), list(pairs[1::2])
+    own_lengths = set(map(lengths.__getitem__, numbers))
+    # A block may give its term's bounds: they only let a search skip it.
+    bounds = min(own_lengths), max(own_lengths), max(counts)
+    data = WHOOSH3_HEADER_MAGIC
+    for start in range(0, len(numbers), _BLOCK_SIZE):
+        end = start + _BLOCK_SIZE
+        block = _block(numbers[start:end], counts[start:end], *bounds)
+        data += _BLOCK_LENGTH.pack(len(block) if end < len(numbers) else -len(block)) + block
+    return data, (False, sum(counts), len(numbers), *bounds, numbers[0], numbers[-1])
 
 
 def _write_term_table(table: Any, entries: Iterable[tuple[bytes, bytes]]) -> None:
