@@ -20,6 +20,8 @@ class Run(NamedTuple):
 
 
 def timed(command: Sequence[str | Path], folder: Path, **variables: str) -> Run:
+    if hasattr(os, "sync"):
+        os.sync()  # Or the last run's files go to disk during this one.
     started, ended, samples = time.perf_counter(), Event(), [0]
     process = psutil.Popen(
         command,

@@ -46,8 +46,9 @@ class Built(NamedTuple):
 
 def build_afresh(order: Order, before: Survey, crew: Crew) -> Built:
     order.progress("Reading the notebook", 0, 1)
-    source = read_source(before.layout, Memo())
+    source = read_source(before.layout, memo := Memo())
     published = source.publish(order.settings, for_site=True)
+    memo.clear()  # It has the whole text of each log.
     inputs = inputs_of(before, source.notebook, source.sandbox.stamps, source.sandbox.probed_paths)
     with opened_store(published.publication, crew) as store:
         write = partial(_write, order, source, published, inputs, store)

@@ -115,7 +115,7 @@ def _joined(first: Word, second: Word, text: str) -> Word:
     return first
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def _analysed(word: str, is_name: bool) -> tuple[_Terms, _Terms, _Terms, _Terms]:
     if _ORDINARY.fullmatch(word) and word.lower() not in STOP_WORDS:
         alone = (stem(word.lower()[:_MAX_TERM_LENGTH]),)

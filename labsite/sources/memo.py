@@ -34,6 +34,9 @@ class Memo:
             known = self._known[key] = (state, read())
         return cast(_Value, known[1])
 
+    def clear(self) -> None:
+        self._known.clear()
+
     def last(self, key: Hashable) -> Any:
         return self._known.get(key, (None, None))[1]
 
