@@ -74,7 +74,7 @@ def test_the_timeline_is_in_time_order_with_notes_and_duplicates(site):
     assert authors == ["Kady (lead)"] * 2 + ["statistician", "You"] + ["Kady (lead)"] * 2
     duplicate = page.select(".card")[-1]
     assert all(text in words(duplicate) for text in ("Review", "Duplicate", '{"rigour":4}'))
-    assert duplicate.select_one("pre .kn").text == "import"
+    assert duplicate.select_one("pre .k").text == "import"
     assert "Left behind" in words(page)
 
 
