@@ -18,7 +18,7 @@ DEBUG_VARIABLE = "LABSITE_DEBUG"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    atexit.register(gc.freeze)  # Or Python looks through a whole notebook for cycles as it ends.
+    atexit.register(_skip_last_collection)
     console = Console()
     parser = make_parser()
     arguments, extra = parser.parse_known_args(argv)
@@ -54,3 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             f" Run it again with {DEBUG_VARIABLE}=1 for the details to report."
         )
     return 2
+
+
+def _skip_last_collection() -> None:
+    """Python would look through a whole notebook for cycles as it ends."""
+    if "pikepdf" not in sys.modules:  # It prints a warning if any of its objects is left.
+        gc.freeze()
